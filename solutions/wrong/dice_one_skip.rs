@@ -1,0 +1,23 @@
+//! Wrong: skips one trapped player, though the next may be trapped too.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut tokens = text.split_whitespace();
+    let mut next = || tokens.next().unwrap().parse::<usize>().unwrap();
+    while let (players @ 1.., squares) = (next(), next()) {
+        let traps = [next(), next(), next()];
+        let (mut at, mut trapped, mut turn, mut winner) = ([0; 10], [false; 10], 0, 0);
+        for _ in 0..next() {
+            if std::mem::take(&mut trapped[turn]) {
+                turn = (turn + 1) % players;
+            }
+            at[turn] += next() + next();
+            trapped[turn] = traps.contains(&at[turn]);
+            if winner == 0 && at[turn] > squares {
+                winner = turn + 1;
+            }
+            turn = (turn + 1) % players;
+        }
+        println!("{winner}");
+    }
+}

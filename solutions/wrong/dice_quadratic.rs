@@ -1,0 +1,26 @@
+//! Too slow: adds up all of a player's rolls again on every turn.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut tokens = text.split_whitespace();
+    let mut next = || tokens.next().unwrap().parse::<usize>().unwrap();
+    while let (players @ 1.., squares) = (next(), next()) {
+        let traps = [next(), next(), next()];
+        let (mut at, mut trapped, mut turn, mut winner) = ([0; 10], [false; 10], 0, 0);
+        let mut history = Vec::new();
+        for _ in 0..next() {
+            while std::mem::take(&mut trapped[turn]) {
+                turn = (turn + 1) % players;
+            }
+            history.push(format!("{turn} {}", next() + next()));
+            let own = history.iter().filter_map(|entry| entry.strip_prefix(&format!("{turn} ")));
+            at[turn] = own.map(|roll| roll.parse::<usize>().unwrap()).sum();
+            trapped[turn] = traps.contains(&at[turn]);
+            if winner == 0 && at[turn] > squares {
+                winner = turn + 1;
+            }
+            turn = (turn + 1) % players;
+        }
+        println!("{winner}");
+    }
+}

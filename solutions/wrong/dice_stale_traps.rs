@@ -1,0 +1,24 @@
+//! Wrong: the traps of earlier games are never cleared.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut tokens = text.split_whitespace();
+    let mut next = || tokens.next().unwrap().parse::<usize>().unwrap();
+    let mut traps = std::collections::HashSet::new();
+    while let (players @ 1.., squares) = (next(), next()) {
+        traps.extend([next(), next(), next()]);
+        let (mut at, mut trapped, mut turn, mut winner) = ([0; 10], [false; 10], 0, 0);
+        for _ in 0..next() {
+            while std::mem::take(&mut trapped[turn]) {
+                turn = (turn + 1) % players;
+            }
+            at[turn] += next() + next();
+            trapped[turn] = traps.contains(&at[turn]);
+            if winner == 0 && at[turn] > squares {
+                winner = turn + 1;
+            }
+            turn = (turn + 1) % players;
+        }
+        println!("{winner}");
+    }
+}

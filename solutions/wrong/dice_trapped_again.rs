@@ -1,0 +1,22 @@
+//! Wrong: sitting on a trap traps a player again, so a full trap never ends.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut tokens = text.split_whitespace();
+    let mut next = || tokens.next().unwrap().parse::<usize>().unwrap();
+    while let (players @ 1.., squares) = (next(), next()) {
+        let traps = [next(), next(), next()];
+        let (mut at, mut turn, mut winner) = ([0; 10], 0, 0);
+        for _ in 0..next() {
+            while traps.contains(&at[turn]) {
+                turn = (turn + 1) % players;
+            }
+            at[turn] += next() + next();
+            if winner == 0 && at[turn] > squares {
+                winner = turn + 1;
+            }
+            turn = (turn + 1) % players;
+        }
+        println!("{winner}");
+    }
+}

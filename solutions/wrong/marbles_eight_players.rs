@@ -1,0 +1,14 @@
+//! Wrong: counts players from 1 in an array of nine.
+
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers: Vec<usize> = text.split_whitespace().map(|token| token.parse().unwrap()).collect();
+    let (mut bags, mut filled) = ([10; 9], [false; 7]);
+    for (&face, turn) in numbers[2..].iter().zip((1..=numbers[0]).cycle()) {
+        bags[turn] += if filled[face] { 1 } else { -1 };
+        filled[face] = face != 6 && !filled[face];
+        if bags[turn] == 0 {
+            return println!("{turn}");
+        }
+    }
+}

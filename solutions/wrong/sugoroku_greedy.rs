@@ -1,0 +1,20 @@
+//! Wrong: moves towards the goal as the crow flies.
+
+fn line() -> Vec<i32> {
+    let text = std::io::stdin().lines().next().unwrap().unwrap();
+    text.split(' ').map(|token| token.parse().unwrap()).collect()
+}
+
+fn main() {
+    let (squares, faces, ends, jumps) = (line()[0], line(), line(), line());
+    let (mut at, goal) = (ends[0], ends[1]);
+    let after = |to: i32| (1..=squares).contains(&to).then(|| to + jumps[to as usize - 1]);
+    while at != goal {
+        let step = faces[line()[0] as usize - 1];
+        let nearer =
+            |way| Some((way, after(at + way * step).filter(|&to| (to - goal).abs() < (at - goal).abs())?));
+        let (way, to) = nearer(1).or(nearer(-1)).unwrap_or((0, at));
+        println!("{way}");
+        at = to;
+    }
+}

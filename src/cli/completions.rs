@@ -1,0 +1,20 @@
+use clap::CommandFactory;
+
+use super::runner::Shell;
+use crate::error::{Result, exit};
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
+)]
+pub struct Args {
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
+    shell.console.print_exactly(&script);
+    Ok(exit::OK)
+}

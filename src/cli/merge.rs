@@ -1,0 +1,21 @@
+use std::path::PathBuf;
+
+use super::options::ReportFlags;
+use super::runner::Shell;
+use crate::error::Result;
+use crate::events::Job;
+
+/// Join the --json output of shards into one result
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge merge shard-1.json shard-2.json --html report.html")]
+pub struct Args {
+    /// The output of `judge stress --shard K/N --json`, for every K
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
+
+pub fn run(Args { files, reports }: Args, shell: &Shell) -> Result<u8> {
+    shell.run(Job::Stress, reports, move |_, journal| crate::run::merge(journal, &files))
+}

@@ -1,0 +1,134 @@
+//! Arguments in, exit code out. One file a command.
+
+mod completions;
+mod doctor;
+mod generate;
+mod init;
+mod list;
+mod merge;
+mod options;
+mod play;
+mod replay;
+mod runner;
+mod show;
+mod stress;
+mod test;
+mod validate;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use options::Global;
+use runner::Shell;
+
+use crate::error::{Result, exit};
+
+#[derive(Parser)]
+#[command(name = "judge", version, about, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "General")]
+    global: Global,
+}
+
+const EXAMPLES: &str = "Examples:
+  judge test dice sol.cpp
+  judge stress sugoroku ./a.out --seeds 10000
+  judge stress sol.cpp --generator gen.py --reference brute.cpp
+
+Exit codes: 0 as expected, 1 a solution failed, 2 bad usage or input, 3 judge error";
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the problems, with their kinds and limits
+    #[command(after_help = "Example:\n  judge list")]
+    List,
+    Show(show::Args),
+    Test(test::Args),
+    Stress(stress::Args),
+    Verify(verify::Args),
+    Replay(replay::Args),
+    Gen(generate::Args),
+    Validate(validate::Args),
+    Play(play::Args),
+    Merge(merge::Args),
+    Init(init::Args),
+    /// Say which languages and protections work on this machine
+    #[command(after_help = "Example:\n  judge doctor")]
+    Doctor,
+    Completions(completions::Args),
+}
+
+pub fn main() -> ExitCode {
+    ExitCode::from(match Cli::try_parse() {
+        Ok(cli) => {
+            let shell = Shell::new(cli.global);
+            let result = dispatch(cli.command, &shell);
+            shell.conclude(result)
+        }
+        Err(error) => reject(&error),
+    })
+}
+
+fn dispatch(command: Command, shell: &Shell) -> Result<u8> {
+    match command {
+        Command::List => list::run(shell),
+        Command::Show(args) => show::run(&args, shell),
+        Command::Test(args) => test::run(args, shell),
+        Command::Stress(args) => stress::run(args, shell),
+        Command::Verify(args) => verify::run(args, shell),
+        Command::Replay(args) => replay::run(args, shell),
+        Command::Gen(args) => generate::run(&args, shell),
+        Command::Validate(args) => validate::run(&args, shell),
+        Command::Play(args) => play::run(&args, shell),
+        Command::Merge(args) => merge::run(args, shell),
+        Command::Init(args) => init::run(&args, shell),
+        Command::Doctor => doctor::run(shell),
+        Command::Completions(args) => completions::run(&args, shell),
+    }
+}
+
+/// Prints the help that was asked for, or what is wrong with the arguments.
+fn reject(error: &clap::Error) -> u8 {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return exit::OK;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let text = error.to_string();
+        let message = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        crate::report::print_json(
+            &Shell::new(Global::default()).console,
+            "error",
+            &serde_json::json!({ "message": message }),
+        );
+    }
+    exit::USAGE
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command
+                .get_after_help()
+                .unwrap_or_else(|| panic!("{} has no example", command.get_name()))
+                .to_string();
+            let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  judge ")).collect();
+            assert!(!examples.is_empty());
+            for example in examples {
+                let words = shell_words::split(example.split(" > ").next().unwrap()).unwrap();
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum, ValueHint, value_parser};
+
+use crate::error::{Error, Result, refuse};
+use crate::problem::games::Family;
+use crate::problem::{LAST_SEED, Overrides, Problem, Protocol, parse_tolerance};
+use crate::toolchain::ProgramSpec;
+use crate::units::{Size, parse_duration};
+use crate::{files, text};
+
+#[derive(Args, Clone, Default)]
+pub struct Global {
+    /// Print JSON Lines and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// List every case, and tell each game turn by turn
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// Run this many cases at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: Colour,
+    /// Use this file, not the nearest judge.toml
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Colour {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// CPU time for each case, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Peak resident memory, such as 256MiB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Size>,
+    /// Standard output [default: 8MiB, or twice the answer]
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<Size>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "The problem's programs")]
+pub struct ProgramFlags {
+    /// Prints an input; gets the seed in place of {seed}, or last
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    generator: Option<String>,
+    /// Prints the right answer to an input
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    reference: Option<String>,
+    /// Says whether an input is legal, which allows shrinking
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    validator: Option<String>,
+    /// Grades an output, where many answers are right
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    checker: Option<String>,
+    /// Talks with the solution
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    interactor: Option<String>,
+    /// How these programs are called [default: testlib]
+    #[arg(long)]
+    protocol: Option<Protocol>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    tolerance: Option<f64>,
+    /// CPU time for each run of these programs [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    program_time_limit: Option<Duration>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// Confine a solution that someone else wrote, and its compiler
+    #[arg(long)]
+    pub sandbox: bool,
+    /// Let the sandbox read this too (repeatable)
+    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    allow_read: Vec<PathBuf>,
+    /// Build C and C++ with AddressSanitizer and UBSan
+    #[arg(long)]
+    pub sanitize: bool,
+    /// Keep each worker and its solution on one core: faster turns, but the solution sees one CPU
+    #[arg(long)]
+    pub pin: bool,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportFlags {
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write a self-contained web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+/// All that the commands that judge have in common.
+#[derive(Args, Clone, Default)]
+pub struct JudgingFlags {
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    #[command(flatten)]
+    pub programs: ProgramFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub reports: ReportFlags,
+}
+
+impl ProgramFlags {
+    pub fn overrides(&self) -> Overrides {
+        let spec = |text: &Option<String>| text.as_deref().map(program);
+        Overrides {
+            generator: spec(&self.generator),
+            reference: spec(&self.reference),
+            validator: spec(&self.validator),
+            checker: spec(&self.checker),
+            interactor: spec(&self.interactor),
+            protocol: self.protocol,
+            tolerance: self.tolerance,
+            program_time: self.program_time_limit,
+            ..Overrides::default()
+        }
+    }
+}
+
+impl RunFlags {
+    /// What the sandbox may read besides, if there is one.
+    pub fn sandbox(&self) -> Result<Option<Vec<PathBuf>>> {
+        let absolute = |path: &PathBuf| {
+            path.metadata()
+                .map_err(|cause| Error::file("allow reading", path, &cause))
+                .and_then(|_| files::absolute(path))
+        };
+        self.sandbox.then(|| self.allow_read.iter().map(absolute).collect()).transpose()
+    }
+}
+
+impl JudgingFlags {
+    pub fn overrides(&self) -> Overrides {
+        let LimitFlags { time_limit, memory_limit, output_limit } = self.limits;
+        Overrides {
+            time: time_limit,
+            memory: memory_limit,
+            output: output_limit,
+            ..self.programs.overrides()
+        }
+    }
+
+    /// The flags that bear on a verdict, to print in a command that repeats it.
+    pub fn words(&self, global: &Global) -> Vec<String> {
+        let (limits, programs) = (&self.limits, &self.programs);
+        let time = |time: Duration| {
+            if time.subsec_millis() == 0 {
+                format!("{}s", time.as_secs())
+            } else {
+                format!("{}ms", time.as_millis())
+            }
+        };
+        let path = |path: &PathBuf| path.to_string_lossy().into_owned();
+        let valued = [
+            ("--config", global.config.as_ref().map(path)),
+            ("--time-limit", limits.time_limit.map(time)),
+            ("--memory-limit", limits.memory_limit.map(Size::exactly)),
+            ("--output-limit", limits.output_limit.map(Size::exactly)),
+            ("--generator", programs.generator.clone()),
+            ("--reference", programs.reference.clone()),
+            ("--validator", programs.validator.clone()),
+            ("--checker", programs.checker.clone()),
+            ("--interactor", programs.interactor.clone()),
+            (
+                "--protocol",
+                programs
+                    .protocol
+                    .and_then(|protocol| Some(protocol.to_possible_value()?.get_name().to_owned())),
+            ),
+            ("--tolerance", programs.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+            ("--program-time-limit", programs.program_time_limit.map(time)),
+        ];
+        let readable = self.run.allow_read.iter().map(|readable| ("--allow-read", Some(path(readable))));
+        let mut words = Vec::new();
+        for (flag, value) in valued.into_iter().chain(readable) {
+            match value {
+                Some(value) if value.starts_with('-') => words.push(format!("{flag}={value}")),
+                Some(value) => words.extend([flag.into(), value]),
+                None => {}
+            }
+        }
+        let switches =
+            [("--sandbox", self.run.sandbox), ("--sanitize", self.run.sanitize), ("--pin", self.run.pin)];
+        words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));
+        words
+    }
+}
+
+/// A program named at the prompt.
+pub fn program(text: &str) -> ProgramSpec {
+    ProgramSpec::new(text, Path::new(""))
+}
+
+pub fn parse_seed(text: &str) -> Result<u64, String> {
+    text.parse()
+        .ok()
+        .filter(|seed| *seed <= LAST_SEED)
+        .ok_or_else(|| format!("a seed is a whole number from 0 to {LAST_SEED}"))
+}
+
+/// Below 2^31, to suit any generator.
+pub fn fresh_seed() -> u64 {
+    u64::from(rand::random::<u32>() >> 1)
+}
+
+pub fn check_seed_range(first: u64, count: u64) -> Result<()> {
+    if first.saturating_add(count - 1) > LAST_SEED {
+        refuse!("{count} seeds from {first} would pass the last seed, {LAST_SEED}");
+    }
+    Ok(())
+}
+
+pub fn family(problem: &Problem, name: Option<&str>) -> Result<Option<&'static Family>> {
+    let Some(name) = name else { return Ok(None) };
+    let Some(game) = problem.game else { refuse!("only the built-in problems have families") };
+    let known: Vec<_> = game.families.iter().map(|family| family.name).collect();
+    game.family_named(name).map(Some).ok_or_else(|| {
+        Error::Usage(format!("{} has no family `{name}`; {}", game.name, text::suggest(name, &known)))
+    })
+}

@@ -1,0 +1,121 @@
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use super::options::{self, parse_seed};
+use super::runner::Shell;
+use crate::error::{Error, OrMachine, Result, exit, refuse};
+use crate::events::Track;
+use crate::problem::DEFAULT_DIE_SEED;
+use crate::problem::games::{self, Game, Puzzle, Referee, Tail, Task};
+use crate::report::style::{BAD, FAINT, GOOD, STRONG};
+use crate::verdict::{Fault, Reason};
+use crate::{files, text, units};
+
+const WIDTH: usize = 80;
+
+/// Play an interactive game yourself
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge play sugoroku --seed 4")]
+pub struct Args {
+    problem: String,
+    /// The seed of the board and the die [default: a random one with a small board]
+    #[arg(long, value_name = "N", value_parser = parse_seed)]
+    seed: Option<u64>,
+    /// Play on this board
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
+    let Some((game, controls)) =
+        shell.config()?.problem(Some(&args.problem))?.game.and_then(|game| Some((game, game.controls?)))
+    else {
+        refuse!("{} is not a built-in interactive game, so there is nothing to play", args.problem);
+    };
+    if shell.global.json {
+        refuse!("`play` is for people, and has no --json");
+    }
+    let (puzzle, seed) = choose(game, args)?;
+    let say = |text: String| shell.console.print(&text);
+    let story = puzzle.story(seed, b"");
+    say(format!("{STRONG}{}, seed {seed}{STRONG:#}\n{}\n", game.name, story.lines.join("\n")));
+    say(format!("\n{}\n{controls} Ctrl-D gives up.\n", story.track.as_ref().map(draw).unwrap_or_default()));
+
+    let mut moves = Vec::new();
+    let mut lines = std::io::stdin().lock().split(b'\n');
+    loop {
+        let (referee, _) = after(&*puzzle, seed, &moves)?;
+        if referee.is_won() {
+            let best = units::rounded(referee.best_expected_rolls(), 1);
+            say(format!(
+                "{GOOD}You won{GOOD:#} in {}. The best play needs {best} on average.\n",
+                text::count(referee.rolls(), "roll")
+            ));
+            return Ok(exit::OK);
+        }
+        say(format!("\n{}\n> ", referee.prompt()));
+        let Some(line) = lines.next().transpose().or_machine("read your move")? else {
+            say("\nYou gave up.\n".into());
+            return Ok(exit::FAILED);
+        };
+        let tried = [&moves[..], &line, b"\n"].concat();
+        match after(&*puzzle, seed, &tried)?.1 {
+            // A slip of the finger costs nothing here.
+            Some(fault) if matches!(fault.reason, Reason::BadMove | Reason::ExtraOutput) => {
+                say(format!("{}\n", fault.message))
+            }
+            Some(fault) => {
+                say(format!("{BAD}You lost.{BAD:#} {}\n", fault.message));
+                return Ok(exit::FAILED);
+            }
+            None => {
+                let told = puzzle.story(seed, &moves).lines.len();
+                puzzle.story(seed, &tried).lines[told..]
+                    .iter()
+                    .for_each(|line| say(format!("{FAINT}{line}{FAINT:#}\n")));
+                moves = tried;
+            }
+        }
+    }
+}
+
+fn choose(game: &Game, args: &Args) -> Result<(Box<dyn Puzzle>, u64)> {
+    if let Some(path) = &args.input {
+        let parsed = game.parse(&text::normalize(files::read(path, games::INPUT_LIMIT)?));
+        let puzzle = parsed
+            .map_err(|error| Error::Usage(format!("{}:{}: {}", path.display(), error.line, error.message)))?;
+        return Ok((puzzle, args.seed.unwrap_or(DEFAULT_DIE_SEED)));
+    }
+    let small = || std::iter::repeat_with(options::fresh_seed).find(|&seed| game.family_of(seed).small);
+    let seed = args.seed.or_else(small).unwrap_or_default();
+    Ok((game.family_of(seed).generate(seed), seed))
+}
+
+/// The game after these moves, with the rule that they break, if they do.
+fn after<'a>(
+    puzzle: &'a dyn Puzzle,
+    seed: u64,
+    moves: &[u8],
+) -> Result<(Box<dyn Referee + 'a>, Option<Fault>)> {
+    let Task::Play(mut referee) = puzzle.task(seed) else { refuse!("this game is not interactive") };
+    let fault = referee.hear(moves, Tail::Open).err();
+    Ok((referee, fault))
+}
+
+/// Rows of squares, each above what it does.
+fn draw(track: &Track) -> String {
+    const CELL: usize = 6;
+    let squares: Vec<(i32, &i32)> = (1..).zip(&track.jumps).collect();
+    let label = |&(square, &jump): &(i32, &i32)| match jump {
+        _ if square == track.start => "start".into(),
+        _ if square == track.goal => "goal".into(),
+        0 => ".".into(),
+        _ => format!("->{}", square + jump),
+    };
+    let row = |row: &[(i32, &i32)]| {
+        let numbers: String = row.iter().map(|(square, _)| format!("{square:>CELL$}")).collect();
+        let labels: String = row.iter().map(|square| format!("{:>CELL$}", label(square))).collect();
+        format!("{FAINT}{numbers}{FAINT:#}\n{labels}\n")
+    };
+    squares.chunks(WIDTH / CELL).map(row).collect()
+}

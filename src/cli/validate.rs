@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::{JudgingFlags, ProgramFlags};
+use super::runner::Shell;
+use crate::error::{Result, exit};
+use crate::judging::Strictness;
+use crate::report::style::{BAD, CAUTION, GOOD};
+use crate::run::{self, Legality};
+use crate::text::escape;
+
+/// Say whether files are legal inputs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge validate dice --strict tests/1.in tests/2.in")]
+pub struct Args {
+    /// A built-in or configured name, or a folder
+    problem: String,
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Demand the exact layout and every promised bound, as `verify` does of test data
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    programs: ProgramFlags,
+}
+
+pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
+    let config = shell.config()?;
+    let mut problem = config.problem(Some(&args.problem))?;
+    problem.apply(&args.programs.overrides());
+    let strictness = if args.strict { Strictness::Strict } else { Strictness::Lenient };
+    let findings =
+        run::validate(&shell.setting(&config, &JudgingFlags::default())?, problem, &args.files, strictness)?;
+    for (file, legality) in args.files.iter().map(|file| file.to_string_lossy()).zip(&findings) {
+        let name = escape(file.as_bytes());
+        let (legal, message, text) = match legality {
+            Legality::Legal(None) => (true, "", format!("{GOOD}legal{GOOD:#}   {name}\n")),
+            Legality::Legal(Some(warning)) => (
+                true,
+                warning.as_str(),
+                format!("{CAUTION}legal{CAUTION:#}   {name}, but {}\n", escape(warning)),
+            ),
+            Legality::Illegal(cause) => {
+                (false, cause.as_str(), format!("{BAD}illegal{BAD:#} {}\n", escape(cause)))
+            }
+        };
+        shell.tell("input", json!({ "path": file, "legal": legal, "message": message }), &text);
+    }
+    Ok(if findings.iter().all(|legality| matches!(legality, Legality::Legal(_))) {
+        exit::OK
+    } else {
+        exit::FAILED
+    })
+}

@@ -1,0 +1,54 @@
+use std::path::Path;
+
+use super::options::JudgingFlags;
+use super::runner::Shell;
+use crate::config::Config;
+use crate::error::Result;
+use crate::events::Job;
+use crate::problem::{games, kattis};
+use crate::run::{self, Named, VerifyOptions};
+
+/// Check that test data is valid, and that every listed solution gets its expected verdict
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge verify\n  judge verify ./my-package --no-skip --junit report.xml")]
+pub struct Args {
+    /// [default: those of judge.toml, else the package in this folder, else the built-in ones]
+    #[arg(value_name = "PROBLEM", value_hint = clap::ValueHint::DirPath)]
+    problems: Vec<String>,
+    /// How many generated cases follow the tests
+    #[arg(long, value_name = "COUNT", default_value_t = 100, value_parser = clap::value_parser!(u64).range(..=crate::problem::LAST_SEED))]
+    seeds: u64,
+    /// Exit with 2 if a language is not installed, instead of skipping its programs
+    #[arg(long)]
+    no_skip: bool,
+    #[command(flatten)]
+    flags: JudgingFlags,
+}
+
+pub fn run(args: Args, shell: &Shell) -> Result<u8> {
+    shell.run(Job::Verify, args.flags.reports.clone(), move |shell, journal| {
+        let config = shell.config()?;
+        let named = |argument: Option<&str>| {
+            let mut problem = config.problem_with_solutions(argument)?;
+            problem.apply(&args.flags.overrides());
+            Ok(Named { problem, argument: argument.map(Into::into) })
+        };
+        let problems = arguments(&args, &config).into_iter().map(named).collect::<Result<_>>()?;
+        run::verify(
+            &shell.setting(&config, &args.flags)?,
+            journal,
+            problems,
+            &VerifyOptions { seeds: args.seeds, no_skip: args.no_skip },
+        )
+    })
+}
+
+fn arguments<'a>(args: &'a Args, config: &'a Config) -> Vec<Option<&'a str>> {
+    let names = match (&args.problems[..], config.configured()) {
+        ([_, ..], _) => args.problems.iter().map(String::as_str).collect(),
+        (_, configured) if !configured.is_empty() => configured,
+        _ if kattis::is_package(Path::new("")) => return vec![None],
+        _ => games::names(),
+    };
+    names.into_iter().map(Some).collect()
+}

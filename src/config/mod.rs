@@ -1,0 +1,215 @@
+//! judge.toml, and finding the problem that a name means.
+
+mod schema;
+
+use std::path::{Path, PathBuf};
+
+use schema::{Document, Entry, File};
+use toml::Spanned;
+
+use crate::error::{Result, refuse};
+use crate::problem::{Expectation, Listed, Overrides, Problem, folder, games, kattis};
+use crate::toolchain::{self, Language, Languages, ProgramSpec};
+use crate::verdict::Verdict;
+use crate::{embedded, files, text};
+
+pub const FILE_NAME: &str = "judge.toml";
+
+pub struct Config {
+    document: Document,
+    file: File,
+    pub languages: Languages,
+}
+
+impl Config {
+    /// The given file, else the nearest at or above the current folder, else no settings at all.
+    pub fn find(given: Option<&Path>) -> Result<Self> {
+        let here = files::absolute(Path::new(""))?;
+        let nearest = || {
+            here.ancestors()
+                .map(|folder| folder.join(FILE_NAME))
+                .find(|path| path.is_file())
+                .map(|path| files::shorten(&path))
+        };
+        match given.map(Path::to_owned).or_else(nearest) {
+            Some(path) => Self::parse(Document { text: files::read_settings(&path)?, path }),
+            None => Self::parse(Document { path: PathBuf::new(), text: String::new() }),
+        }
+    }
+
+    /// The project's own judge.toml, with its solutions unpacked into the cache.
+    fn embedded() -> Result<Self> {
+        let solutions = embedded::contents(&embedded::SOLUTIONS)
+            .into_iter()
+            .map(|(name, content)| (Path::new("solutions").join(name), content));
+        let path = toolchain::stage(&solutions.collect())?.join(FILE_NAME);
+        Self::parse(Document { path, text: embedded::CONFIG.into() })
+    }
+
+    /// Checks that text would be a sound judge.toml.
+    pub fn check(path: &Path, text: &str) -> Result<()> {
+        Self::parse(Document { path: path.into(), text: text.into() }).map(drop)
+    }
+
+    fn parse(document: Document) -> Result<Self> {
+        let file = document.parse()?;
+        let mut languages = Languages::default();
+        for (name, language) in &file.languages {
+            let language = Language { folder: document.folder().into(), ..language.clone() };
+            languages.define(name.get_ref(), language).map_err(|cause| document.error(name.span(), cause))?;
+        }
+        for entry in file.problems.values() {
+            check_entry(entry, &document)?;
+        }
+        Ok(Self { document, file, languages })
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        Some(self.document.path.as_path()).filter(|path| !path.as_os_str().is_empty())
+    }
+
+    /// The problems of the file, in its order.
+    pub fn configured(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.file.problems.keys().collect();
+        names.sort_by_key(|name| name.span().start);
+        names.into_iter().map(|name| name.get_ref().as_str()).collect()
+    }
+
+    /// Every problem that has a name.
+    pub fn names(&self) -> Vec<&str> {
+        let configured = self.configured();
+        games::names()
+            .into_iter()
+            .filter(|name| !configured.contains(name))
+            .chain(configured.clone())
+            .collect()
+    }
+
+    /// A configured or built-in name, else a folder. Left out, the current folder.
+    pub fn problem(&self, argument: Option<&str>) -> Result<Problem> {
+        let Some(name) = argument else { return self.folder_problem(Path::new("")) };
+        if let Some(entry) = self.file.problems.get(name) {
+            self.configured_problem(name, entry)
+        } else if let Some(game) = games::find(name) {
+            Problem::built_in(game)
+        } else if Path::new(name).is_dir() {
+            self.folder_problem(Path::new(name))
+        } else if Path::new(name).exists() {
+            refuse!(
+                "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it"
+            )
+        } else {
+            refuse!("there is no problem or folder named `{name}`; {}", text::suggest(name, &self.names()))
+        }
+    }
+
+    /// Like [`Config::problem`], but a built-in problem comes with the solutions in the binary.
+    pub fn problem_with_solutions(&self, argument: Option<&str>) -> Result<Problem> {
+        match argument.filter(|name| games::find(name).is_some() && !self.file.problems.contains_key(*name)) {
+            Some(_) => Self::embedded()?.problem(argument),
+            None => self.problem(argument),
+        }
+    }
+
+    fn folder_problem(&self, path: &Path) -> Result<Problem> {
+        if kattis::is_package(path) {
+            kattis::load(path)
+        } else {
+            folder::load(path).map(|problem| self.with_defaults(problem))
+        }
+    }
+
+    fn with_defaults(&self, mut problem: Problem) -> Problem {
+        let defaults = &self.file.defaults;
+        problem.apply(&Overrides {
+            time: defaults.time_limit.map(|limit| limit.0),
+            memory: defaults.memory_limit.map(|limit| limit.0),
+            output: defaults.output_limit.map(|limit| limit.0),
+            program_time: defaults.program_time_limit.map(|limit| limit.0),
+            ..Overrides::default()
+        });
+        problem
+    }
+
+    fn configured_problem(&self, name: &str, entry: &Entry) -> Result<Problem> {
+        let mut problem =
+            match (entry.builtin.as_ref().and_then(|name| games::find(name.get_ref())), &entry.package) {
+                (Some(game), _) => Problem::built_in(game)?,
+                (None, Some(package)) => self.folder_problem(&self.existing(package)?)?,
+                (None, None) => self.with_defaults(Problem::blank(name)),
+            };
+        problem.name = name.into();
+        if let Some(tests) = &entry.tests {
+            let path = self.existing(tests)?;
+            problem.tests = folder::tests_in(&path)?;
+            problem.tests_folder = Some(path);
+        }
+        if let Some(statement) = &entry.statement {
+            problem.statement = Some(self.existing(statement)?);
+        }
+        let program = |text: &String| ProgramSpec::new(text, self.document.folder());
+        problem.apply(&Overrides {
+            time: entry.time_limit.map(|limit| limit.0),
+            memory: entry.memory_limit.map(|limit| limit.0),
+            output: entry.output_limit.map(|limit| limit.0),
+            program_time: entry.program_time_limit.map(|limit| limit.0),
+            generator: entry.generator.as_ref().map(program),
+            reference: entry.reference.as_ref().map(program),
+            validator: entry.validator.as_ref().map(program),
+            checker: entry.checker.as_ref().map(program),
+            interactor: entry.interactor.as_ref().map(program),
+            protocol: entry.protocol,
+            tolerance: entry.tolerance.map(|tolerance| tolerance.0),
+        });
+        problem.solutions.extend(entry.solutions.iter().map(Spanned::get_ref).map(|solution| Listed {
+            program: program(&solution.program),
+            expectation: Expectation::Declared {
+                verdict: solution.expect.unwrap_or(Verdict::of(solution.reason)),
+                reason: solution.reason,
+            },
+        }));
+        Ok(problem)
+    }
+
+    fn existing(&self, stated: &Spanned<PathBuf>) -> Result<PathBuf> {
+        let path = self.document.folder().join(stated.get_ref());
+        let missing = || {
+            self.document.error(
+                stated.span(),
+                format!("{} does not exist; paths are relative to this file", path.display()),
+            )
+        };
+        if files::or_current(&path).exists() { Ok(path) } else { Err(missing()) }
+    }
+}
+
+/// What the types alone do not rule out.
+fn check_entry(entry: &Entry, document: &Document) -> Result<()> {
+    if let Some(name) = &entry.builtin {
+        if games::find(name.get_ref()).is_none() {
+            return Err(document.error(
+                name.span(),
+                format!(
+                    "no built-in problem is named `{name}`; {}",
+                    text::suggest(name.get_ref(), &games::names())
+                ),
+            ));
+        }
+        if entry.package.is_some() {
+            return Err(document.error(name.span(), "a problem is `builtin` or a `package`, not both"));
+        }
+    }
+    for solution in &entry.solutions {
+        let cause = match (solution.get_ref().expect, solution.get_ref().reason) {
+            (Some(verdict), Some(reason)) if reason.verdict() != verdict => {
+                format!("the reason `{reason}` goes with {}, not {verdict}", reason.verdict())
+            }
+            (verdict, reason) if verdict.unwrap_or(Verdict::of(reason)) == Verdict::JudgeError => {
+                "JE is the problem's fault, so no solution can expect it".into()
+            }
+            _ => continue,
+        };
+        return Err(document.error(solution.span(), cause));
+    }
+    Ok(())
+}

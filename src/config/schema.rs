@@ -1,0 +1,149 @@
+//! The keys of judge.toml, and errors that point into the file.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use crate::error::{Error, Result};
+use crate::problem::{Protocol, parse_tolerance};
+use crate::text;
+use crate::toolchain::Language;
+use crate::units::{Size, parse_duration};
+use crate::verdict::{Reason, Verdict};
+
+const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct File {
+    format: Option<u32>,
+    pub defaults: Defaults,
+    pub problems: BTreeMap<Spanned<String>, Entry>,
+    pub languages: BTreeMap<Spanned<String>, Language>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Defaults {
+    pub time_limit: Option<Parsed<Duration>>,
+    pub memory_limit: Option<Parsed<Size>>,
+    pub output_limit: Option<Parsed<Size>>,
+    pub program_time_limit: Option<Parsed<Duration>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Entry {
+    pub builtin: Option<Spanned<String>>,
+    pub package: Option<Spanned<PathBuf>>,
+    pub statement: Option<Spanned<PathBuf>>,
+    pub tests: Option<Spanned<PathBuf>>,
+    pub time_limit: Option<Parsed<Duration>>,
+    pub memory_limit: Option<Parsed<Size>>,
+    pub output_limit: Option<Parsed<Size>>,
+    pub program_time_limit: Option<Parsed<Duration>>,
+    pub generator: Option<String>,
+    pub reference: Option<String>,
+    pub validator: Option<String>,
+    pub checker: Option<String>,
+    pub interactor: Option<String>,
+    pub protocol: Option<Protocol>,
+    pub tolerance: Option<Parsed<f64>>,
+    pub solutions: Vec<Spanned<Solution>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Solution {
+    pub program: String,
+    pub expect: Option<Verdict>,
+    pub reason: Option<Reason>,
+}
+
+/// A value written as on the command line, and refused in the same words.
+#[derive(Clone, Copy)]
+pub struct Parsed<T>(pub T);
+
+fn parsed<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<Parsed<T>, D::Error> {
+    let text = match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    parse(&text).map(Parsed).map_err(serde::de::Error::custom)
+}
+
+impl<'de> Deserialize<'de> for Parsed<Duration> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parsed(deserializer, parse_duration)
+    }
+}
+
+impl<'de> Deserialize<'de> for Parsed<Size> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parsed(deserializer, str::parse)
+    }
+}
+
+impl<'de> Deserialize<'de> for Parsed<f64> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parsed(deserializer, parse_tolerance)
+    }
+}
+
+/// The text of a judge.toml, kept to quote in errors.
+pub struct Document {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Document {
+    pub fn parse(&self) -> Result<File> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: Spanned<u32>,
+        }
+        let file = toml::from_str::<File>(&self.text);
+        // A later format may have keys that this one lacks, so the number explains more than they do.
+        if !file.as_ref().is_ok_and(|file| file.format.is_none_or(|format| format == FORMAT))
+            && let Ok(Versioned { format }) = toml::from_str(&self.text)
+            && *format.get_ref() != FORMAT
+        {
+            return Err(self.error(
+                format.span(),
+                format!("this judge reads format {FORMAT}, not {format}; upgrade it"),
+            ));
+        }
+        file.map_err(|cause| self.error(cause.span().unwrap_or_default(), with_suggestion(cause.message())))
+    }
+
+    pub fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
+        let line = text::line_number(self.text.as_bytes(), span.start);
+        let quoted = text::clip(self.text.lines().nth(line - 1).unwrap_or_default().trim().as_bytes(), 200);
+        Error::Usage(format!("{}:{line}: {message}\n    {quoted}", self.path.display()))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+}
+
+/// Turns serde's list of every known name into the one that was likely meant.
+fn with_suggestion(message: &str) -> String {
+    let kind = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|(start, _)| message.starts_with(start));
+    let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    match (kind, &names[..]) {
+        (Some((_, kind)), [typed, known @ ..]) => {
+            format!("unknown {kind} `{typed}`; {}", text::suggest(typed, known))
+        }
+        _ => message.trim_end().to_owned(),
+    }
+}

@@ -1,0 +1,300 @@
+//! What a run tells its reporters. Serialized, these types are the JSON of the public contract:
+//! a field may be added, with a default, but never renamed or removed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::verdict::{Reason, Verdict};
+
+pub const FORMAT: u32 = 1;
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub enum Event<'a> {
+    Run(&'a RunInfo),
+    /// What is being done now, and how many steps it takes, if that is known.
+    Stage {
+        label: &'a str,
+        steps: Option<u64>,
+    },
+    /// A step of the stage, other than a case, is done.
+    Step {
+        note: &'a str,
+    },
+    Case(&'a CaseReport),
+    /// How a passing case went.
+    Story {
+        case: &'a str,
+        story: &'a Story,
+    },
+    Solution(&'a SolutionReport),
+    Summary(&'a Summary),
+    /// The command ends without a summary.
+    Error(&'a Error),
+}
+
+pub trait Sink: Send {
+    fn emit(&mut self, event: &Event<'_>);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Job {
+    Test,
+    Stress,
+    Verify,
+    Replay,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RunInfo {
+    pub format: u32,
+    pub version: String,
+    pub command: Job,
+    pub problem: Option<String>,
+    pub solution: Option<String>,
+    pub solution_hash: Option<String>,
+    /// Of all else that decides the cases and their verdicts.
+    pub problem_hash: Option<String>,
+    pub limits: Option<LimitsReport>,
+    pub seeds: Option<Seeds>,
+    pub shard: Option<Shard>,
+    pub keep_going: bool,
+    pub sandbox: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct LimitsReport {
+    pub time_ms: f64,
+    pub memory_kib: u64,
+    /// Null if it follows the size of the answer.
+    pub output_kib: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seeds {
+    pub first: u64,
+    /// Null if only time bounds the run.
+    pub count: Option<u64>,
+}
+
+/// Every `of`th seed, starting with the `index`th, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u64,
+    pub of: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CaseReport {
+    pub problem: String,
+    pub solution: String,
+    pub case: String,
+    pub seed: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub family: Option<String>,
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    pub message: String,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    #[serde(flatten)]
+    pub effort: Option<Effort>,
+}
+
+/// How well a game of chance was played.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Effort {
+    pub rolls: u64,
+    pub best_expected_rolls: f64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Story {
+    pub lines: Vec<String>,
+    /// The index of the line where the game was lost, which a shortened story keeps.
+    #[serde(skip)]
+    pub turning_point: Option<usize>,
+    pub track: Option<Track>,
+}
+
+/// A game on a row of squares, counted from 1, as data to draw.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Track {
+    pub start: i32,
+    pub goal: i32,
+    pub faces: Vec<i32>,
+    pub jumps: Vec<i32>,
+    pub dead_ends: Vec<i32>,
+    pub steps: Vec<TrackStep>,
+    pub losing_roll: Option<usize>,
+}
+
+/// The face, where the piece landed, and where it then stood, if on the board.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TrackStep(pub u8, pub i32, pub Option<i32>);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SolutionReport {
+    pub problem: String,
+    pub solution: String,
+    /// Its source, for annotations.
+    pub file: Option<String>,
+    pub expected: String,
+    pub expected_reason: Option<Reason>,
+    /// Null if it was skipped, like `met`.
+    pub verdict: Option<Verdict>,
+    pub reason: Option<Reason>,
+    pub met: Option<bool>,
+    /// The case that gave the verdict.
+    pub case: Option<String>,
+    pub cases: u64,
+    pub slowest_cpu_ms: f64,
+    /// Why it was skipped, or why it did not meet its expectation.
+    pub message: String,
+}
+
+/// A failure, and how to see it again.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub problem: String,
+    pub solution: String,
+    pub case: String,
+    pub seed: Option<u64>,
+    pub verdict: Verdict,
+    pub reason: Reason,
+    /// About the saved input, which may have been shrunk.
+    pub message: String,
+    pub input: Option<String>,
+    pub stdin: Option<String>,
+    pub command: String,
+    pub replay: Option<String>,
+    pub flaky: bool,
+    pub shrunk: Option<Shrunk>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Shrunk {
+    pub from: String,
+    pub to: String,
+    pub attempts: u64,
+}
+
+/// The first failure of its kind, with what a report shows of it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FailureReport {
+    #[serde(flatten)]
+    pub failure: Failure,
+    /// How many cases failed for this reason.
+    pub count: u64,
+    pub file: Option<String>,
+    pub sections: Vec<Section>,
+    pub story: Option<Story>,
+}
+
+/// An excerpt, already escaped and cut.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stopped {
+    Done,
+    Failure,
+    Time,
+    Signal,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Summary {
+    pub ok: bool,
+    pub exit_code: u8,
+    pub stopped: Stopped,
+    /// Null if no case finished.
+    pub verdict: Option<Verdict>,
+    pub cases: u64,
+    pub counts: BTreeMap<Verdict, u64>,
+    pub failure: Option<Failure>,
+    pub elapsed_ms: f64,
+    pub slowest: Option<CaseReport>,
+    pub largest: Option<CaseReport>,
+    pub families: BTreeMap<String, u64>,
+    pub play: Option<Play>,
+    pub warnings: Vec<String>,
+    /// How many parts `verify` could not check; `skips` says which and why.
+    pub skipped: usize,
+    pub skips: Vec<String>,
+    pub failures: Vec<FailureReport>,
+}
+
+/// The rolls used in the games that were won, against the least that could be expected.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Play {
+    pub games: u64,
+    pub mean_rolls: f64,
+    pub mean_best_expected_rolls: f64,
+    pub ratio: f64,
+    /// The 95% confidence interval of `ratio`, given enough games.
+    pub interval: Option<[f64; 2]>,
+}
+
+impl RunInfo {
+    pub fn new(command: Job) -> Self {
+        Self {
+            format: FORMAT,
+            version: VERSION.into(),
+            command,
+            problem: None,
+            solution: None,
+            solution_hash: None,
+            problem_hash: None,
+            limits: None,
+            seeds: None,
+            shard: None,
+            keep_going: false,
+            sandbox: false,
+        }
+    }
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, of: 1 };
+
+    /// How many of `count` seeds fall to this shard.
+    pub fn share(self, count: u64) -> u64 {
+        count.saturating_sub(self.index - 1).div_ceil(self.of)
+    }
+
+    /// The seed of this shard's case number `position`, from 0.
+    pub fn seed(self, first: u64, position: u64) -> u64 {
+        first.saturating_add(self.index - 1).saturating_add(position.saturating_mul(self.of))
+    }
+}
+
+impl Story {
+    /// At most about `most` lines: the start, the turning point and the end.
+    pub fn shortened(mut self, most: usize) -> Self {
+        let total = self.lines.len();
+        if total <= most.saturating_add(2) {
+            return self;
+        }
+        let near_turn =
+            |index: usize| self.turning_point.is_some_and(|turn| (index..index + 3).contains(&turn));
+        let is_kept = |index: usize| index < most / 3 || index >= total - most / 3 || near_turn(index);
+        let numbered: Vec<_> = std::mem::take(&mut self.lines).into_iter().enumerate().collect();
+        for run in numbered.chunk_by(|a, b| is_kept(a.0) == is_kept(b.0)) {
+            match is_kept(run[0].0) || run.len() == 1 {
+                true => self.lines.extend(run.iter().map(|(_, line)| line.clone())),
+                false => self.lines.push(format!("... {} lines more ...", run.len())),
+            }
+        }
+        self
+    }
+}

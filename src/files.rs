@@ -1,0 +1,181 @@
+//! Reading users' files within a bound, and writing files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, OrMachine, Result, refuse};
+use crate::text;
+use crate::units::Size;
+
+/// The largest test input or answer.
+pub const DATA_LIMIT: Size = Size::mib(1024);
+/// The largest file of settings.
+pub const SETTINGS_LIMIT: Size = Size::mib(1);
+
+pub fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
+    let unreadable = |cause| Error::file("read", path, &cause);
+    let file = File::open(path).map_err(unreadable)?;
+    let stated = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if stated <= limit.0 {
+        bytes.reserve(stated as usize);
+        // A pipe or a device states no length.
+        file.take(limit.0 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if stated.max(bytes.len() as u64) > limit.0 {
+        refuse!("{} is over the size limit of {limit}; is it the right file?", path.display());
+    }
+    Ok(bytes)
+}
+
+/// Reads a file of settings, however its editor saved it.
+pub fn read_settings(path: &Path) -> Result<String> {
+    String::from_utf8(text::normalize(read(path, SETTINGS_LIMIT)?)).map_err(|error| {
+        let line = text::line_number(error.as_bytes(), error.utf8_error().valid_up_to());
+        Error::Usage(format!("{}:{line}: this is not UTF-8; save the file as UTF-8", path.display()))
+    })
+}
+
+/// Replaces a file in one step: a reader sees the old content or the new, never a part.
+pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if is_special(path) {
+        return fs::write(path, content);
+    }
+    let mut draft = draft_beside(&target)?;
+    draft.write_all(content)?;
+    draft.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Whether [`write_atomically`] would succeed, without changing anything.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        return Err(io::Error::other("it is a folder; name a file"));
+    }
+    if is_special(path) {
+        return Ok(());
+    }
+    draft_beside(path).map(drop)
+}
+
+/// A device or a pipe must be written to, never replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().prefix(".draft-").make_in(folder_of(path), |draft| File::create_new(draft))
+}
+
+/// A folder that is filled out of sight and then appears whole.
+pub struct DraftFolder(tempfile::TempDir);
+
+impl DraftFolder {
+    pub fn inside(parent: &Path) -> io::Result<Self> {
+        fs::create_dir_all(parent)?;
+        tempfile::Builder::new().prefix(".draft-").tempdir_in(parent).map(Self)
+    }
+
+    pub fn write(&self, name: &Path, content: &[u8]) -> io::Result<PathBuf> {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(folder_of(&path))?;
+        fs::write(&path, content)?;
+        Ok(path)
+    }
+
+    pub fn publish(self, target: &Path) -> io::Result<()> {
+        publish(self.0.path(), target)
+    }
+}
+
+/// Renames a finished folder to a name derived from its content. If another judge got there
+/// first, its folder is as good.
+pub fn publish(draft: &Path, target: &Path) -> io::Result<()> {
+    fs::rename(draft, target).or_else(|error| if target.is_dir() { Ok(()) } else { Err(error) })
+}
+
+/// The entries of a folder, sorted, without hidden ones.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let unreadable = |cause| Error::file("read", folder, &cause);
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(or_current(folder)).map_err(unreadable)? {
+        let name = entry.map_err(unreadable)?.file_name();
+        if !name.as_encoded_bytes().starts_with(b".") {
+            paths.push(folder.join(name));
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// Every file at or below a folder, sorted, without hidden ones.
+pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in entries(folder)? {
+        if !path.is_dir() {
+            found.push(path);
+        } else if !links_to_ancestor(&path) {
+            found.extend(walk(&path)?);
+        }
+    }
+    Ok(found)
+}
+
+fn links_to_ancestor(path: &Path) -> bool {
+    match (fs::canonicalize(path), fs::canonicalize(folder_of(path))) {
+        (Ok(target), Ok(parent)) => parent.starts_with(target),
+        _ => false,
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    or_current(path.parent().unwrap_or(path))
+}
+
+/// The empty path, which joins cleanly, as one that the system accepts.
+pub fn or_current(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn extension_of(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(or_current(path)).or_machine("find the current folder")
+}
+
+/// A path as a person at this prompt would type it.
+pub fn shorten(path: &Path) -> PathBuf {
+    let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    inside.unwrap_or(path).components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// Where builds are kept.
+pub fn cache_folder() -> Result<PathBuf> {
+    let stated = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    match stated.or_else(|| Some(std::env::home_dir()?.join(".cache"))) {
+        Some(cache) => Ok(cache.join("judge")),
+        None => refuse!("there is no folder for the build cache; set XDG_CACHE_HOME or HOME"),
+    }
+}
+
+/// The action that failed when the cache cannot be written, with the way out.
+pub fn writing_cache(folder: &Path) -> String {
+    format!("write to the cache {} (XDG_CACHE_HOME moves it)", folder.display())
+}
+
+/// Copies the files at or below `from` into `to`.
+pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    for source in walk(from).map_err(io::Error::other)? {
+        let target = to.join(source.strip_prefix(from).unwrap_or(&source));
+        fs::create_dir_all(folder_of(&target))?;
+        fs::copy(&source, target)?;
+    }
+    Ok(())
+}

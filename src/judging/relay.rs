@@ -1,0 +1,195 @@
+//! A case with an external interactor. The judge sits between the two, to go by cause rather than
+//! by which of them ended first.
+//!
+//! The end of the solution's output is held back until the interactor has read everything and
+//! asks for more. A rejection before that is about what the solution said. One after it follows
+//! from the solution's ending, which is then judged for itself.
+
+use std::time::{Duration, Instant};
+
+use super::protocol::{self, Call, Ruling};
+use super::{Bench, Case, Hearing, Jury, batch};
+use crate::error::Result;
+use crate::problem::{Protocol, Rules, Speaker, Transcript};
+use crate::process::{Activity, Child, Clock, Finished, Status, Stop, Wake};
+use crate::toolchain::Program;
+use crate::verdict::{Fault, Reason};
+use crate::{files, text};
+
+/// Where the host does not show what the interactor waits for, this much quiet counts as asking.
+const UNSEEN_PATIENCE: Duration = Duration::from_millis(250);
+const UNGRADED_WARNING: &str = "the interactor wrote an output file, and there is no checker to grade it; if it leaves the verdict to one, give --checker";
+
+pub fn hear(
+    jury: &Jury,
+    bench: &mut Bench,
+    solution: &Program,
+    interactor: &Program,
+    case: &Case,
+) -> Result<Hearing> {
+    let rules = &jury.problem.rules;
+    let command = jury.solution_command(bench, solution, &case.extras)?;
+    let call = Call::prepare(jury, bench, interactor, case, None)?;
+    let (for_solution, for_interactor) = bench.both(solution.sandbox.as_ref())?;
+    let relay = Relay {
+        rules,
+        interactor: for_interactor.start(&call.command, rules.program_limits, b"")?,
+        solution: for_solution.start(&command, rules.limits(case.answer()), b"")?,
+        state: State::default(),
+    };
+    let (finished, mut answered, state) = relay.run()?;
+
+    let lines = finished.output.iter().filter(|&&byte| byte == b'\n').count();
+    let situation = Some(format!("after {} of output", text::count(lines, "line")));
+    let mut hearing = Hearing { situation, was_reading: state.was_reading, ..Hearing::of(finished) };
+    hearing.findings.wrote_too_much =
+        batch::wrote_too_much(jury, case, &hearing.finished, command.folder.as_deref());
+    hearing.outcome.evidence.transcript = state.transcript.into_bytes();
+    hearing.outcome.evidence.stdin = Some(answered.output.clone());
+    if answered.status == Status::Stopped(Stop::Unneeded) {
+        hearing.outcome.evidence.remarks = std::mem::take(&mut answered.errors);
+        return Ok(hearing);
+    }
+    let opinion = call.opinion(Reason::Interactor, interactor, answered);
+    match (opinion.ruling, state.end_passed_on) {
+        (Ruling::Accepts, _) => drop(opinion.record(&mut hearing, Reason::Interactor)),
+        (Ruling::Rejects, false) => {
+            hearing.findings.broken_rule = opinion.record(&mut hearing, Reason::Rejected)
+        }
+        (Ruling::GivesUp, true) if hearing.is_clean() => {
+            hearing.findings.judge_error = opinion.record(&mut hearing, Reason::Interactor)
+        }
+        (_, false) => hearing.findings.judge_error = opinion.record(&mut hearing, Reason::Interactor),
+        (_, true) => {
+            let fault = opinion.record(&mut hearing, Reason::EarlyExit);
+            hearing.findings.wrong_answer = fault.map(|fault| Fault {
+                message: format!("its output ended, and then {}", fault.message),
+                ..fault
+            });
+        }
+    }
+    if hearing.is_clean() && rules.protocol == Protocol::Testlib {
+        let written =
+            if call.exchange.exists() { files::read(&call.exchange, files::DATA_LIMIT)? } else { Vec::new() };
+        hearing.outcome.warning =
+            (jury.checkers.is_empty() && !written.is_empty()).then_some(UNGRADED_WARNING);
+        protocol::check(jury, bench, case, &mut hearing, Some(&written))?;
+    }
+    Ok(hearing)
+}
+
+struct Relay<'a> {
+    rules: &'a Rules,
+    solution: Child<'a>,
+    interactor: Child<'a>,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    transcript: Transcript,
+    /// How much of each side's output is in the transcript.
+    queries: usize,
+    replies: usize,
+    solution_spoke_last: bool,
+    /// The interactor's pipe is full, so the solution's queries are not being read.
+    is_backed_up: bool,
+    end_passed_on: bool,
+    was_reading: bool,
+    /// How long the interactor has been quiet in a wait that the host does not show.
+    unseen: Duration,
+    /// When the judge stopped the solution.
+    stopped_at: Option<Instant>,
+}
+
+impl Relay<'_> {
+    /// Gives the solution's account, then the interactor's.
+    fn run(mut self) -> Result<(Finished, Finished, State)> {
+        let mut clock = Clock::start();
+        let mut end_is_held = false;
+        loop {
+            self.forward()?;
+            if self.is_decided() {
+                return Ok((self.solution.finish()?, self.interactor.finish()?, self.state));
+            }
+            if self.solution.output_has_ended() && !std::mem::replace(&mut end_is_held, true) {
+                clock.hurry(Duration::from_micros(150));
+            }
+            if let Wake::Quiet(span) = clock.wait(&mut [&mut self.solution, &mut self.interactor])? {
+                self.on_quiet(span)?;
+            }
+        }
+    }
+
+    fn forward(&mut self) -> Result<()> {
+        let Self { solution, interactor, state, .. } = self;
+        state.is_backed_up =
+            !interactor.has_ended() && !state.end_passed_on && !interactor.send(solution.output())?;
+        solution.listen(!state.is_backed_up);
+        if solution.send(interactor.output())? && interactor.output_has_ended() {
+            solution.close_input();
+        }
+        for (speaker, output, noted) in [
+            (Speaker::Judge, interactor.output(), &mut state.replies),
+            (Speaker::Solution, solution.output(), &mut state.queries),
+        ] {
+            if output.len() > *noted {
+                state.transcript.add(speaker, &output[std::mem::replace(noted, output.len())..]);
+                state.solution_spoke_last = speaker == Speaker::Solution;
+                state.unseen = Duration::ZERO;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_decided(&mut self) -> bool {
+        let state = &mut self.state;
+        match (self.solution.status(), self.interactor.status()) {
+            (Some(_), Some(_)) => true,
+            (None, Some(status)) => {
+                !state.end_passed_on && !protocol::is_acceptance(self.rules.protocol, status)
+            }
+            (None, None) => false,
+            (Some(status), None) if state.end_passed_on => status != Status::Exited(0),
+            // The interactor may yet reject what a stopped solution had said, but a flood of
+            // queries is not waited out.
+            (Some(Status::Stopped(why)), None) => {
+                (why == Stop::Wall && state.is_backed_up)
+                    || state.stopped_at.get_or_insert_with(Instant::now).elapsed()
+                        > self.rules.limits(b"").wall()
+            }
+            (Some(_), None) => false,
+        }
+    }
+
+    fn on_quiet(&mut self, span: Duration) -> Result<()> {
+        let Self { solution, interactor, state, rules } = self;
+        let asking = interactor.inspect()?;
+        state.unseen = if asking == Activity::Unseen { state.unseen + span } else { Duration::ZERO };
+        let wants_more = matches!(asking, Activity::Stuck | Activity::Reading);
+        if solution.output_has_ended()
+            && !state.end_passed_on
+            && (wants_more || state.unseen > UNSEEN_PATIENCE)
+        {
+            interactor.close_input();
+            state.end_passed_on = true;
+        } else if asking == Activity::Sleeping || (asking == Activity::Unseen && state.end_passed_on) {
+            interactor.charge_idle(span)?;
+        }
+
+        let doing = solution.inspect()?;
+        let is_thinking = match asking {
+            Activity::Running | Activity::Sleeping => !interactor.has_ended(),
+            Activity::Unseen => state.solution_spoke_last && state.unseen < rules.program_limits.time,
+            Activity::Stuck | Activity::Reading => false,
+        };
+        let awaits_reply = is_thinking && !state.is_backed_up && doing != Activity::Sleeping;
+        if doing == Activity::Stuck && asking == Activity::Stuck && !state.end_passed_on {
+            solution.stop(Stop::Deadlock)?;
+        } else if doing != Activity::Running && !awaits_reply {
+            state.was_reading = doing != Activity::Sleeping && !state.is_backed_up;
+            solution.charge_idle(span)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! A local judge for programming-contest problems.
+//!
+//! The contract is the command line, its exit codes and its JSON. The library offers only the
+//! entry point.
+
+mod cancel;
+mod cli;
+mod config;
+mod digest;
+mod embedded;
+mod error;
+mod events;
+mod files;
+mod judging;
+mod problem;
+mod process;
+mod report;
+mod run;
+mod text;
+mod toolchain;
+mod units;
+mod verdict;
+
+/// Runs the `judge` command with this process's arguments.
+///
+/// Call it first thing in `main`: the judge starts its helper processes by executing the same
+/// binary again.
+pub fn main() -> std::process::ExitCode {
+    process::serve_if_warden();
+    cli::main()
+}

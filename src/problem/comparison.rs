@@ -1,0 +1,175 @@
+//! Comparing a batch output with the answer.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+/// The default compares tokens as case-sensitive bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Comparison {
+    pub ignore_case: bool,
+    pub exact_spaces: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+/// The first place where an output departs from the answer. An empty token is the end of the text.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Difference<'a> {
+    /// How many tokens matched before it.
+    pub index: usize,
+    pub expected: &'a [u8],
+    pub got: &'a [u8],
+    pub answer_offset: usize,
+    pub output_offset: usize,
+}
+
+impl Comparison {
+    pub fn with_tolerance(self, tolerance: f64) -> Self {
+        Self { absolute_tolerance: Some(tolerance), relative_tolerance: Some(tolerance), ..self }
+    }
+
+    pub fn first_difference<'a>(&self, answer: &'a [u8], output: &'a [u8]) -> Option<Difference<'a>> {
+        if answer == output {
+            return None;
+        }
+        let (mut expected_tokens, mut printed_tokens) = (text::tokens(answer), text::tokens(output));
+        let (mut answer_end, mut output_end) = (0, 0);
+        for index in 0.. {
+            let (answer_offset, expected) = expected_tokens.next().unwrap_or((answer.len(), b""));
+            let (output_offset, got) = printed_tokens.next().unwrap_or((output.len(), b""));
+            let (expected_space, printed_space) =
+                (&answer[answer_end..answer_offset], &output[output_end..output_offset]);
+            if !self.tokens_match(expected, got) {
+                return Some(Difference { index, expected, got, answer_offset, output_offset });
+            }
+            if self.exact_spaces && expected_space != printed_space {
+                return Some(Difference {
+                    index,
+                    expected: expected_space,
+                    got: printed_space,
+                    answer_offset: answer_end,
+                    output_offset: output_end,
+                });
+            }
+            if expected.is_empty() {
+                break;
+            }
+            (answer_end, output_end) = (answer_offset + expected.len(), output_offset + got.len());
+        }
+        None
+    }
+
+    fn tokens_match(&self, expected: &[u8], got: &[u8]) -> bool {
+        if expected == got {
+            return true;
+        }
+        let has_tolerance = self.absolute_tolerance.is_some() || self.relative_tolerance.is_some();
+        match has_tolerance.then(|| number(expected)).flatten() {
+            Some(expected) => number(got).is_some_and(|got| {
+                let error = (got - expected).abs();
+                self.absolute_tolerance.is_some_and(|most| error <= most)
+                    || self.relative_tolerance.is_some_and(|most| error <= most * expected.abs())
+            }),
+            None => self.ignore_case && expected.eq_ignore_ascii_case(got),
+        }
+    }
+}
+
+/// `nan` and `inf` are words here, never within a tolerance of anything.
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+pub fn parse_tolerance(text: &str) -> Result<f64, String> {
+    number(text.as_bytes())
+        .filter(|tolerance| *tolerance >= 0.0)
+        .ok_or_else(|| "a tolerance is a number of at least 0, such as 1e-6".into())
+}
+
+impl Difference<'_> {
+    /// `place` names the token, as in "game 3".
+    pub fn describe(&self, place: &str) -> String {
+        let (expected, got) = (text::token(self.expected), text::token(self.got));
+        let is_space = |bytes: &[u8]| bytes.first().is_some_and(|&byte| text::is_space(byte));
+        if is_space(self.expected) || is_space(self.got) {
+            return format!(
+                "{place}: expected the white space \"{}\", got \"{}\"",
+                text::clip(self.expected, 20),
+                text::clip(self.got, 20)
+            );
+        }
+        match (self.expected, self.got) {
+            (_, []) if self.index == 0 => format!("{place}: expected {expected}, but nothing was printed"),
+            (_, []) => format!("{place}: expected {expected}, but the output ends"),
+            ([], _) => format!("the answer is complete, but the output goes on with {got}"),
+            _ if expected == got => {
+                let same = self.expected.iter().zip(self.got).take_while(|(a, b)| a == b).count();
+                let [expected, got] = [self.expected, self.got].map(|token| text::clip(&token[same..], 20));
+                format!(
+                    "{place}, from byte {} of the token: expected \"{expected}\", got \"{got}\"",
+                    same + 1
+                )
+            }
+            _ => format!("{place}: expected {expected}, got {got}{}", self.hint()),
+        }
+    }
+
+    fn hint(&self) -> String {
+        match (number(self.expected), number(self.got)) {
+            (Some(expected), Some(got)) if self.expected.contains(&b'.') => {
+                format!(" (off by {:.1e}; --tolerance sets the error allowed)", (got - expected).abs())
+            }
+            _ if self.expected.eq_ignore_ascii_case(self.got) => " (capitals matter)".into(),
+            _ => String::new(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn outputs_are_accepted_exactly_as_each_mode_says() {
+        let plain = Comparison::default();
+        let tolerant = plain.with_tolerance(1e-3);
+        let absolute = Comparison { absolute_tolerance: Some(0.5), ..plain };
+        let caseless = Comparison { ignore_case: true, ..plain };
+        let spaced = Comparison { exact_spaces: true, ..plain };
+        for (mode, answer, output, accepted) in [
+            (plain, "1 2\n", "\r\n1\x0b\t2  ", true),
+            (plain, "1 2", "1", false),
+            (plain, "1", "1 2", false),
+            (plain, "1", "1.0", false),
+            (plain, "Yes", "YES", false),
+            (plain, "", " \n", true),
+            (caseless, "Yes", "YES", true),
+            (tolerant, "0", "0.0009", true),
+            (tolerant, "1000000", "1.0009e6", true),
+            (tolerant, "1", "1.002", false),
+            (tolerant, "1", "nan", false),
+            (tolerant, "1e308", "inf", false),
+            (tolerant, "inf 1", "inf 1.0", true),
+            (tolerant, "1", "1x", false),
+            (absolute, "1000", "1001", false),
+            (spaced, "1 2\n", "1 2", false),
+            (spaced, "1 2\n", "1  2\n", false),
+        ] {
+            let difference = mode.first_difference(answer.as_bytes(), output.as_bytes());
+            assert_eq!(difference.is_none(), accepted, "{answer:?} against {output:?}");
+        }
+    }
+
+    #[test]
+    fn a_difference_deep_in_a_long_token_is_shown() {
+        let [answer, output] = ["a", "b"].map(|end| "x".repeat(100) + end);
+        let difference =
+            Comparison::default().first_difference(answer.as_bytes(), output.as_bytes()).unwrap();
+        assert_eq!(
+            difference.describe("line 1"),
+            r#"line 1, from byte 101 of the token: expected "a", got "b""#
+        );
+    }
+}

@@ -1,0 +1,44 @@
+//! Random choices for generators. They are made here, not by `rand`, whose sampling may change.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+/// Not the die's stream.
+const STREAM: u64 = 0x006a_7564_6765;
+
+pub struct Draw(Pcg32);
+
+impl Draw {
+    pub fn new(seed: u64) -> Self {
+        // PCG streams that share a seed are related, so the seed is scrambled too.
+        let scrambled =
+            seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        Self(Pcg32::new(scrambled, STREAM))
+    }
+
+    /// From `low` to `high`, both included.
+    pub fn between(&mut self, low: i32, high: i32) -> i32 {
+        let choices = (high - low + 1) as u64;
+        low + ((u64::from(self.0.next_u32()) * choices) >> 32) as i32
+    }
+
+    /// Like [`Draw::between`], but mostly at or next to an end.
+    pub fn edge(&mut self, low: i32, high: i32) -> i32 {
+        let inside = self.between(low, high);
+        self.pick(&[low, low, low + 1, inside, inside, high - 1, high, high, high]).clamp(low, high)
+    }
+
+    pub fn percent(&mut self, chance: i32) -> bool {
+        self.between(1, 100) <= chance
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.between(0, choices.len() as i32 - 1) as usize]
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.between(0, last as i32) as usize);
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! The judge's side of a running program: its pipes, and its warden's news.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::buffer::spare_capacity;
+use rustix::event::PollFlags;
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::io::{Errno, ioctl_fionread, retry_on_intr};
+use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
+
+use super::capture::BothEnds;
+use super::launcher::{REACH_WARDEN, not_started};
+use super::protocol::{Reply, Request};
+use super::{Activity, Command, Finished, Launcher, Limits, Status, Stop, Usage, clock};
+use crate::error::{OrMachine, Result};
+use crate::units::Size;
+
+const DEFAULT_PIPE_SIZE: usize = 64 << 10;
+const LARGEST_PIPE_SIZE: usize = 1 << 20;
+
+pub struct Child<'a> {
+    launcher: &'a mut Launcher,
+    program: PathBuf,
+    limits: Limits,
+    input: Option<OwnedFd>,
+    /// Holding the program's end open means that a write never fails, whenever it exits.
+    input_far_end: OwnedFd,
+    sent: usize,
+    input_is_full: bool,
+    stdout: Option<OwnedFd>,
+    stderr: Option<OwnedFd>,
+    /// Held so that the end of a stream that nobody awaits wakes nobody.
+    _held_open: [Option<OwnedFd>; 2],
+    output: Vec<u8>,
+    errors: BothEnds,
+    listening: bool,
+    stopping: bool,
+    ending: Option<(Status, Usage)>,
+    idle: Duration,
+    cpu_seen: Duration,
+    pub(super) suspended: bool,
+}
+
+/// Something that a wait can wake up for. In this order, news of a stop comes before the end of
+/// output that it causes.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Warden,
+    Stdout,
+    Stderr,
+    Input,
+}
+
+impl<'a> Child<'a> {
+    pub(super) fn start(
+        launcher: &'a mut Launcher,
+        command: &Command,
+        limits: Limits,
+        input: &[u8],
+        is_batch: bool,
+    ) -> Result<Self> {
+        launcher.cancel.check()?;
+        let pipe = || pipe_with(PipeFlags::CLOEXEC).or_machine("open a pipe");
+        let (input_far_end, input_end) = pipe()?;
+        let (stdout, stdout_far_end) = pipe()?;
+        let (stderr, stderr_far_end) = pipe()?;
+        fcntl_setfl(&input_end, OFlags::NONBLOCK).or_machine("set up a pipe")?;
+        if input.len() > DEFAULT_PIPE_SIZE {
+            // Only a saving of wake-ups, so a refusal does no harm.
+            let _ = fcntl_setpipe_size(&input_end, input.len().min(LARGEST_PIPE_SIZE));
+        }
+        let sent = write_some(&input_end, input)?;
+        let input_end = (!is_batch || sent < input.len()).then_some(input_end);
+        let descriptors = [input_far_end.as_fd(), stdout_far_end.as_fd(), stderr_far_end.as_fd()];
+        launcher
+            .channel
+            .send_with(&Request::Start(command.clone(), limits), &descriptors)
+            .or_machine(REACH_WARDEN)?;
+        Ok(Self {
+            launcher,
+            program: command.program.clone(),
+            limits,
+            input: input_end,
+            input_far_end,
+            sent,
+            input_is_full: sent < input.len(),
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            _held_open: [is_batch.then_some(stdout_far_end), Some(stderr_far_end)],
+            output: Vec::new(),
+            errors: BothEnds::default(),
+            listening: true,
+            stopping: false,
+            ending: None,
+            idle: Duration::ZERO,
+            cpu_seen: Duration::ZERO,
+            suspended: false,
+        })
+    }
+
+    /// Sends what is new in `stream`, which is all the program's input so far, without blocking.
+    /// True once all of it is in the pipe.
+    pub fn send(&mut self, stream: &[u8]) -> Result<bool> {
+        if let Some(input) = &self.input
+            && !self.input_is_full
+        {
+            self.sent += write_some(input, &stream[self.sent..])?;
+            self.input_is_full = self.sent < stream.len();
+        }
+        Ok(self.sent == stream.len())
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    fn has_unread_input(&self) -> bool {
+        self.input_is_full || ioctl_fionread(&self.input_far_end).is_ok_and(|unread| unread > 0)
+    }
+
+    /// All that it has printed so far within the output limit.
+    pub fn output(&self) -> &[u8] {
+        &self.output[..self.output.len().min(self.limits.output.0 as usize)]
+    }
+
+    /// While not listening, its output stays in the pipe, and it blocks once that is full.
+    pub fn listen(&mut self, listening: bool) {
+        self.listening = listening;
+    }
+
+    /// Whether no more output will come.
+    pub fn output_has_ended(&self) -> bool {
+        self.stdout.is_none()
+    }
+
+    /// Whether the judge cut it short, so that its output may end in the middle of a token.
+    pub fn was_stopped(&self) -> bool {
+        self.stopping
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.ending.map(|(status, _)| status)
+    }
+
+    /// What it is doing. It counts as waiting for input only if it has read all that was sent and
+    /// has printed nothing new.
+    pub fn inspect(&mut self) -> Result<Activity> {
+        if self.has_ended() || self.stopping {
+            return Ok(Activity::Running);
+        }
+        let printed = self.output.len();
+        let had_unread_input = self.has_unread_input();
+        self.launcher.channel.send(&Request::Inspect).or_machine(REACH_WARDEN)?;
+        let activity = loop {
+            match self.receive()? {
+                Some(activity) => break activity,
+                None if self.has_ended() => return Ok(Activity::Running),
+                None => {}
+            }
+        };
+        let was_open = !self.output_has_ended();
+        clock::poll_once(&mut [self], Duration::ZERO)?;
+        if self.output.len() > printed || self.has_ended() || was_open == self.output_has_ended() {
+            return Ok(Activity::Running);
+        }
+        Ok(match activity {
+            Activity::Stuck | Activity::Reading | Activity::Unseen if had_unread_input => Activity::Sleeping,
+            Activity::Stuck | Activity::Reading if self.input.is_none() => Activity::Sleeping,
+            _ => activity,
+        })
+    }
+
+    /// Counts a span of idleness against the wall limit, and stops it when that runs out.
+    pub fn charge_idle(&mut self, span: Duration) -> Result<()> {
+        self.idle += span;
+        if self.idle + self.cpu_seen > self.limits.wall() {
+            self.stop(Stop::Wall)?;
+        }
+        Ok(())
+    }
+
+    pub fn stop(&mut self, why: Stop) -> Result<()> {
+        if !self.has_ended() && !self.stopping {
+            self.stopping = true;
+            self.launcher.channel.send(&Request::Stop(why)).or_machine(REACH_WARDEN)?;
+        }
+        Ok(())
+    }
+
+    /// Ends it if it still runs, and gives its account.
+    pub fn finish(mut self) -> Result<Finished> {
+        let (status, usage) = self.end()?;
+        let errors = std::mem::take(&mut self.errors);
+        Ok(Finished {
+            status,
+            usage,
+            limits: self.limits,
+            output: std::mem::take(&mut self.output),
+            errors_size: errors.total(),
+            errors: errors.into_bytes(),
+            idle: self.idle,
+            suspended: self.suspended,
+        })
+    }
+
+    fn end(&mut self) -> Result<(Status, Usage)> {
+        self.stop(Stop::Unneeded)?;
+        loop {
+            match self.ending {
+                Some(ending) => return Ok(ending),
+                None => self.receive()?,
+            };
+        }
+    }
+
+    pub(super) fn check_cancelled(&self) -> Result<()> {
+        self.launcher.cancel.check()
+    }
+
+    /// The descriptor to wait on for a source, if it is worth waiting for now.
+    pub(super) fn awaited(&self, source: Source) -> Option<(BorrowedFd<'_>, PollFlags)> {
+        let (descriptor, wanted, event) = match source {
+            Source::Warden => (self.launcher.channel.as_fd(), true, PollFlags::IN),
+            Source::Stdout => (self.stdout.as_ref()?.as_fd(), self.listening, PollFlags::IN),
+            Source::Stderr => (self.stderr.as_ref()?.as_fd(), true, PollFlags::IN),
+            Source::Input => (self.input.as_ref()?.as_fd(), self.input_is_full, PollFlags::OUT),
+        };
+        (wanted && !self.has_ended()).then_some((descriptor, event))
+    }
+
+    pub(super) fn attend(&mut self, source: Source) -> Result<()> {
+        match source {
+            _ if self.has_ended() => {}
+            Source::Warden => drop(self.receive()?),
+            Source::Stdout => self.read_stdout()?,
+            Source::Stderr => self.read_stderr()?,
+            Source::Input => self.input_is_full = false,
+        }
+        Ok(())
+    }
+
+    /// Takes one message from the warden, and passes on an answer to `Inspect`.
+    fn receive(&mut self) -> Result<Option<Activity>> {
+        match self.launcher.channel.receive().or_machine(REACH_WARDEN)?.0 {
+            Reply::Seen { activity, cpu } => {
+                self.cpu_seen = cpu;
+                return Ok(Some(activity));
+            }
+            Reply::Stopping => self.stopping = true,
+            Reply::Ended(status, usage) => {
+                self.ending = Some((status, usage));
+                self.stopping = matches!(status, Status::Stopped(_));
+                self.drain()?;
+            }
+            Reply::NotStarted(errno) => {
+                self.ending = Some((Status::Stopped(Stop::Unneeded), Usage::default()));
+                return Err(not_started(&self.program, errno));
+            }
+            Reply::Ready | Reply::SandboxFailed(_) => {}
+        }
+        Ok(None)
+    }
+
+    /// Every writer is dead, so what the pipes hold is all there is.
+    fn drain(&mut self) -> Result<()> {
+        let holds_bytes =
+            |pipe: &Option<OwnedFd>| pipe.as_ref().is_some_and(|pipe| ioctl_fionread(pipe).unwrap_or(0) > 0);
+        while holds_bytes(&self.stdout) {
+            self.read_stdout()?;
+        }
+        while holds_bytes(&self.stderr) {
+            self.read_stderr()?;
+        }
+        self.stdout = None;
+        Ok(())
+    }
+
+    fn read_stdout(&mut self) -> Result<()> {
+        let Some(stdout) = &self.stdout else { return Ok(()) };
+        self.output.reserve(4096);
+        if retry_on_intr(|| rustix::io::read(stdout, spare_capacity(&mut self.output)))
+            .or_machine("read a pipe")?
+            == 0
+        {
+            self.stdout = None;
+        } else if Size::of(&self.output) > self.limits.output {
+            self.output.truncate(self.limits.output.0 as usize + 1);
+            self.stop(Stop::OverLimit)?;
+        }
+        Ok(())
+    }
+
+    fn read_stderr(&mut self) -> Result<()> {
+        let Some(stderr) = &self.stderr else { return Ok(()) };
+        let mut chunk = Vec::with_capacity(DEFAULT_PIPE_SIZE);
+        retry_on_intr(|| rustix::io::read(stderr, spare_capacity(&mut chunk))).or_machine("read a pipe")?;
+        self.errors.push(&chunk);
+        Ok(())
+    }
+}
+
+impl Drop for Child<'_> {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}
+
+fn write_some(pipe: &OwnedFd, bytes: &[u8]) -> Result<usize> {
+    if bytes.is_empty() {
+        return Ok(0);
+    }
+    match retry_on_intr(|| rustix::io::write(pipe, bytes)) {
+        Err(Errno::AGAIN) => Ok(0),
+        written => written.map_err(io::Error::from).or_machine("write to a pipe"),
+    }
+}

@@ -1,0 +1,80 @@
+//! Waiting on running programs, with a tick at which idleness is measured.
+
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, Timespec, poll};
+use rustix::io::Errno;
+
+use super::child::{Child, Source};
+use crate::error::{OrMachine, Result};
+
+const TICK: Duration = Duration::from_millis(15);
+/// A tick this late means that the judge itself was not running.
+const SUSPENSION: Duration = Duration::from_millis(500);
+
+pub enum Wake {
+    /// Something was read, could be written, or ended.
+    News,
+    /// Nothing happened up to a tick, which stands for this span of time.
+    Quiet(Duration),
+}
+
+/// Only a tick that finds the judge waiting can count against a program. One that falls while the
+/// judge is busy, kept from a core or suspended costs the program nothing.
+pub struct Clock {
+    last_tick: Instant,
+    period: Duration,
+}
+
+impl Clock {
+    pub fn start() -> Self {
+        Self { last_tick: Instant::now(), period: TICK }
+    }
+
+    /// Brings the next few ticks forward, for a change of state that no pipe announces.
+    pub fn hurry(&mut self, first_tick: Duration) {
+        *self = Self { last_tick: Instant::now(), period: first_tick };
+    }
+
+    pub fn wait(&mut self, children: &mut [&mut Child<'_>]) -> Result<Wake> {
+        let remaining = self.period.saturating_sub(self.last_tick.elapsed());
+        let had_news = poll_once(children, remaining)?;
+        if had_news && !remaining.is_zero() {
+            return Ok(Wake::News);
+        }
+        let now = Instant::now();
+        let span = now - std::mem::replace(&mut self.last_tick, now);
+        self.period = TICK.min(self.period * 2);
+        for child in children {
+            child.check_cancelled()?;
+            child.suspended |= span > SUSPENSION;
+        }
+        Ok(if had_news || span > SUSPENSION { Wake::News } else { Wake::Quiet(span) })
+    }
+}
+
+/// Waits for any of the children's sources, and attends to those that are ready.
+pub(super) fn poll_once(children: &mut [&mut Child<'_>], timeout: Duration) -> Result<bool> {
+    const SOURCES: [Source; 4] = [Source::Warden, Source::Stdout, Source::Stderr, Source::Input];
+    let mut owners = Vec::with_capacity(8);
+    let mut watched = Vec::with_capacity(8);
+    for (index, child) in children.iter().enumerate() {
+        for source in SOURCES {
+            if let Some((descriptor, event)) = child.awaited(source) {
+                owners.push((index, source));
+                watched.push(PollFd::from_borrowed_fd(descriptor, event));
+            }
+        }
+    }
+    match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
+        Ok(0) => return Ok(false),
+        Err(Errno::INTR) => return Ok(true),
+        result => result.or_machine("wait for a program")?,
+    };
+    let mut ready = watched.iter().map(|descriptor| !descriptor.revents().is_empty());
+    owners.retain(|_| ready.next() == Some(true));
+    for (index, source) in owners {
+        children[index].attend(source)?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,138 @@
+//! How a program ended, and what it used.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Limits;
+use crate::units::{Size, show_duration};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory: Size,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Exited(i32),
+    Signalled(i32),
+    /// The judge ended it, so how it would have ended is unknown.
+    Stopped(Stop),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    /// It passed its limit on CPU time, memory or output.
+    OverLimit,
+    Deadlock,
+    Wall,
+    /// The result no longer depends on it.
+    Unneeded,
+}
+
+#[derive(Debug, Clone)]
+pub struct Finished {
+    pub status: Status,
+    pub usage: Usage,
+    pub limits: Limits,
+    /// Standard output, up to just past the limit.
+    pub output: Vec<u8>,
+    /// The start and end of standard error.
+    pub errors: Vec<u8>,
+    /// How much standard error there was in all.
+    pub errors_size: Size,
+    /// What counted against the wall limit, besides CPU time.
+    pub idle: Duration,
+    /// The judge was not running for a while, so the wall limit went unwatched.
+    pub suspended: bool,
+}
+
+impl Finished {
+    pub fn over_memory(&self) -> bool {
+        self.usage.memory > self.limits.memory
+    }
+
+    pub fn over_output(&self) -> bool {
+        Size::of(&self.output) > self.limits.output
+    }
+
+    pub fn over_time(&self) -> bool {
+        self.usage.cpu > self.limits.time
+    }
+
+    /// The exit status, if it ended by itself within its limits.
+    pub fn exit_code(&self) -> Option<i32> {
+        match self.status {
+            Status::Exited(code) if !self.over_memory() && !self.over_output() && !self.over_time() => {
+                Some(code)
+            }
+            _ => None,
+        }
+    }
+
+    /// What became of it, as the rest of a sentence that begins with its name.
+    pub fn fate(&self) -> String {
+        if self.over_memory() {
+            format!("used more than {} of memory", self.limits.memory)
+        } else if self.over_output() {
+            format!("printed more than {}", self.limits.output)
+        } else if self.over_time() {
+            format!("used more than {} of CPU time", show_duration(self.limits.time))
+        } else if self.status == Status::Stopped(Stop::Wall) {
+            format!("sat idle until the wall limit of {} ran out", show_duration(self.limits.wall()))
+        } else {
+            self.status.to_string()
+        }
+    }
+}
+
+impl Status {
+    /// What most often leads to this ending.
+    pub fn usual_cause(self) -> Option<&'static str> {
+        match self {
+            Self::Signalled(signal) => describe_signal(signal)?.1,
+            Self::Exited(101) => Some("a panic, in Rust"),
+            Self::Exited(127) => Some("a command that a script could not find"),
+            Self::Exited(_) => Some("an uncaught exception, or main returning other than 0"),
+            Self::Stopped(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exited with status {code}"),
+            Self::Signalled(signal) => match describe_signal(signal) {
+                Some((name, _)) => write!(f, "was killed by {name}"),
+                None => write!(f, "was killed by signal {signal}"),
+            },
+            Self::Stopped(_) => write!(f, "was stopped by the judge"),
+        }
+    }
+}
+
+fn describe_signal(signal: i32) -> Option<(&'static str, Option<&'static str>)> {
+    Some(match signal {
+        libc::SIGSEGV => ("SIGSEGV", Some("an index out of bounds, a bad pointer or a stack overflow")),
+        libc::SIGABRT => ("SIGABRT", Some("a failed assertion, an uncaught exception or a corrupted heap")),
+        libc::SIGFPE => ("SIGFPE", Some("an integer division or remainder by zero")),
+        libc::SIGILL => ("SIGILL", Some("a missing return, or an instruction that this CPU lacks")),
+        libc::SIGTRAP => ("SIGTRAP", Some("a missing return, or a trap placed by the compiler")),
+        libc::SIGBUS => ("SIGBUS", Some("a bad or misaligned pointer")),
+        libc::SIGKILL => ("SIGKILL", Some("the machine running out of memory")),
+        libc::SIGPIPE => ("SIGPIPE", Some("a write to a pipe that nothing reads")),
+        libc::SIGALRM => ("SIGALRM", Some("an alarm that the program set itself")),
+        libc::SIGSYS => ("SIGSYS", Some("a 32-bit program in the sandbox")),
+        libc::SIGXFSZ => ("SIGXFSZ", Some("writing too large a file")),
+        libc::SIGTERM => ("SIGTERM", None),
+        libc::SIGINT => ("SIGINT", None),
+        libc::SIGHUP => ("SIGHUP", None),
+        libc::SIGQUIT => ("SIGQUIT", None),
+        _ => return None,
+    })
+}

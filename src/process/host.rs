@@ -1,0 +1,47 @@
+//! Small questions and requests to the system that are not about one child.
+
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+pub use libc::{SIGINT, SIGPIPE, SIGTERM};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::Access;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Changes whenever the file is replaced or rewritten.
+pub fn file_identity(path: &Path) -> io::Result<String> {
+    let file = path.metadata()?;
+    Ok(format!("{}:{}:{}.{}", file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+}
+
+/// Whether the reader of the judge's standard output has gone.
+pub fn output_is_closed() -> bool {
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    poll(&mut watched, Some(&Timespec::default())).is_ok() && watched[0].revents().contains(PollFlags::ERR)
+}
+
+/// Keeps this thread, and all that it starts, on one of the cores that it may use.
+pub fn pin_thread(worker: usize) -> io::Result<()> {
+    let allowed = sched_getaffinity(None)?;
+    let cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+    let mut chosen = CpuSet::new();
+    chosen.set(cores[worker % cores.len()]);
+    Ok(sched_setaffinity(None, &chosen)?)
+}
+
+/// Makes room for the pipes of many workers, as far as the hard limit allows.
+pub fn raise_descriptor_limit(workers: usize) {
+    let needed = 64 + 24 * workers as u64;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < needed) {
+        let current = Some(needed.min(maximum.unwrap_or(needed)));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+}

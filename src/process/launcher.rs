@@ -1,0 +1,119 @@
+//! The judge's handle on one warden.
+
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Stdio;
+
+use tempfile::TempDir;
+
+use super::protocol::{Channel, Reply, Request, Setup, WARDEN_ARGUMENT};
+use super::{Activity, Child, Clock, Command, Finished, Limits, Sandbox, Wake, sandbox};
+use crate::cancel::Cancel;
+use crate::error::{Error, OrMachine, Result};
+
+pub(super) const REACH_WARDEN: &str = "reach the helper process that watches the program";
+
+/// Runs programs, one at a time.
+pub struct Launcher {
+    pub(super) channel: Channel,
+    pub(super) cancel: Cancel,
+    warden: std::process::Child,
+    _scratch: Option<TempDir>,
+}
+
+impl Launcher {
+    /// `scratch` is removed when the launcher is dropped, or the judge is killed.
+    pub fn new(sandbox: Option<&Sandbox>, scratch: Option<TempDir>, cancel: &Cancel) -> Result<Self> {
+        let (channel, theirs) = Channel::pair().or_machine("open a socket")?;
+        let mut command = std::process::Command::new("/proc/self/exe");
+        command.arg0("warden").arg(WARDEN_ARGUMENT).stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
+        if sandbox.is_some() {
+            command.env_clear().envs(sandbox::ENVIRONMENT);
+        }
+        let warden = command.spawn().or_machine("start a helper process")?;
+        drop(command);
+        let setup =
+            Setup { sandbox: sandbox.cloned(), scratch: scratch.as_ref().map(|dir| dir.path().to_owned()) };
+        let mut launcher = Self { channel, cancel: cancel.clone(), warden, _scratch: scratch };
+        launcher.channel.send(&setup).or_machine(REACH_WARDEN)?;
+        if sandbox.is_some() {
+            launcher.await_sandbox().map_err(|cause| match cancel.check() {
+                Ok(()) => sandbox::unavailable(&cause),
+                Err(cancelled) => cancelled,
+            })?;
+        }
+        Ok(launcher)
+    }
+
+    fn await_sandbox(&mut self) -> Result<(), String> {
+        self.await_ready()?;
+        sandbox::map_users(self.warden.id()).map_err(|cause| format!("mapping users: {cause}"))?;
+        self.channel.send(&Request::Mapped).map_err(|cause| cause.to_string())?;
+        self.await_ready()
+    }
+
+    fn await_ready(&mut self) -> Result<(), String> {
+        match self.channel.receive().map_err(|cause| cause.to_string())?.0 {
+            Reply::SandboxFailed(cause) => Err(cause),
+            _ => Ok(()),
+        }
+    }
+
+    /// Starts a program to talk with. As much of `input` as fits awaits it in the pipe.
+    pub fn start(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Child<'_>> {
+        Child::start(self, command, limits, input, false)
+    }
+
+    /// Runs a program on a fixed input until it ends or passes a limit.
+    pub fn run(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Finished> {
+        let mut child = Child::start(self, command, limits, input, true)?;
+        let mut clock = Clock::start();
+        while !child.has_ended() {
+            if child.send(input)? {
+                child.close_input();
+            }
+            if let Wake::Quiet(span) = clock.wait(&mut [&mut child])?
+                && child.inspect()? != Activity::Running
+            {
+                child.charge_idle(span)?;
+            }
+        }
+        child.finish()
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        self.channel.hang_up();
+        let _ = self.warden.wait();
+    }
+}
+
+/// Why the system refused to execute a file, with the likely fix.
+pub(super) fn not_started(program: &Path, errno: i32) -> Error {
+    let cause = match errno {
+        libc::ENOEXEC => {
+            "it is not a program for this machine; a script needs a first line such as #!/bin/sh".into()
+        }
+        libc::ENOENT if program.exists() => missing_interpreter(program),
+        libc::EACCES => "permission denied; is it on a file system mounted noexec?".into(),
+        _ => crate::error::plainly(&std::io::Error::from_raw_os_error(errno)),
+    };
+    let message = format!("cannot start {}: {cause}", crate::files::shorten(program).display());
+    match errno {
+        libc::EAGAIN | libc::ENOMEM | libc::EMFILE | libc::ENFILE => Error::Judge(message),
+        _ => Error::Usage(message),
+    }
+}
+
+fn missing_interpreter(program: &Path) -> String {
+    let content = std::fs::read(program).unwrap_or_default();
+    match content.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next()) {
+        Some([.., b'\r']) => "its #! line ends in a carriage return; save it with LF line ends".into(),
+        Some(line) => format!(
+            "the interpreter on its first line,{}, is missing",
+            crate::text::clip(&[b" ", line.trim_ascii()].concat(), 80)
+        ),
+        None => "the dynamic loader that it names is missing; build it on this machine".into(),
+    }
+}

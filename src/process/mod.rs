@@ -1,0 +1,80 @@
+//! Starting, limiting, measuring and ending programs. Everything Linux-only is in here.
+//!
+//! A [`Launcher`] owns a small helper process, the warden, which starts one program at a time,
+//! watches its CPU time and memory, and ends whatever it leaves behind. The judge's side of a
+//! running program is a [`Child`].
+
+mod capture;
+mod child;
+mod clock;
+mod ending;
+mod host;
+mod launcher;
+mod protocol;
+mod sandbox;
+#[allow(unsafe_code)]
+mod sys;
+mod warden;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use child::Child;
+pub use clock::{Clock, Wake};
+pub use ending::{Finished, Status, Stop, Usage};
+pub use host::{
+    SIGINT, SIGPIPE, SIGTERM, file_identity, is_executable, output_is_closed, pin_thread,
+    raise_descriptor_limit,
+};
+pub use launcher::Launcher;
+pub use sandbox::Sandbox;
+pub use warden::serve_if_warden;
+
+use crate::units::Size;
+
+/// A program to start, without a shell.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Command {
+    /// An absolute path.
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// The working folder, if not the judge's own.
+    pub folder: Option<PathBuf>,
+    /// Set on top of the inherited environment.
+    pub env: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time of all threads and processes.
+    pub time: Duration,
+    /// Resident memory.
+    pub memory: Size,
+    /// Standard output.
+    pub output: Size,
+}
+
+impl Limits {
+    /// How long a program may take in all, leaving out waits that are not its fault.
+    pub fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_secs(1)
+    }
+}
+
+/// What a program, with all its threads and descendants, is doing at one moment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Activity {
+    /// Computing, waiting for a core, or ending.
+    Running,
+    /// Waiting for input, and provably nothing else can wake it.
+    Stuck,
+    /// One thread waits for input, but another thread or a timer may yet act.
+    Reading,
+    /// Waiting for something other than input.
+    Sleeping,
+    /// Waiting, and the host does not show for what.
+    Unseen,
+}

@@ -1,0 +1,126 @@
+//! The messages between the judge and a warden.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::io::{Errno, retry_on_intr};
+use rustix::net::{
+    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, SocketFlags, SocketType, recvmsg, sendmsg, socketpair,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Activity, Command, Limits, Sandbox, Status, Stop, Usage};
+
+/// The argument that makes the judge's binary act as a warden.
+pub const WARDEN_ARGUMENT: &str = "--serve-as-warden";
+
+const LARGEST_MESSAGE: usize = 128 << 10;
+
+/// The first message to a warden.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub sandbox: Option<Sandbox>,
+    /// A folder to remove at the end, however the judge ends.
+    pub scratch: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// The judge has written the sandbox's user and group maps.
+    Mapped,
+    /// Comes with the program's three standard descriptors.
+    Start(Command, Limits),
+    /// Answered by `Seen`, unless `Ended` is already on its way.
+    Inspect,
+    Stop(Stop),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// A step of building the sandbox is done.
+    Ready,
+    SandboxFailed(String),
+    /// With the system's error number.
+    NotStarted(i32),
+    Seen {
+        activity: Activity,
+        cpu: Duration,
+    },
+    /// The program passed a limit and is about to be killed: the end of its output is not its own.
+    Stopping,
+    /// The program and all its descendants are gone.
+    Ended(Status, Usage),
+}
+
+/// One end of a socket that keeps message boundaries and carries descriptors.
+pub struct Channel {
+    socket: OwnedFd,
+    buffer: Vec<u8>,
+}
+
+impl Channel {
+    pub fn pair() -> io::Result<(Self, OwnedFd)> {
+        let (ours, theirs) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        Ok((Self::over(ours), theirs))
+    }
+
+    pub fn over(socket: OwnedFd) -> Self {
+        Self { socket, buffer: vec![0; LARGEST_MESSAGE] }
+    }
+
+    pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        self.send_with(message, &[])
+    }
+
+    pub fn send_with(&mut self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let bytes = postcard::to_slice(message, &mut self.buffer).map_err(|_| Errno::TOOBIG)?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !descriptors.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(descriptors));
+        }
+        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL))?;
+        Ok(())
+    }
+
+    /// Waits for a message. A closed socket is an error: the other side is gone.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            recvmsg(
+                &self.socket,
+                &mut [IoSliceMut::new(&mut self.buffer)],
+                &mut control,
+                RecvFlags::CMSG_CLOEXEC,
+            )
+        })?;
+        if received.bytes == 0 {
+            return Err(io::Error::other("it was killed"));
+        }
+        let mut descriptors = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                descriptors.extend(rights);
+            }
+        }
+        let message = postcard::from_bytes(&self.buffer[..received.bytes]).map_err(io::Error::other)?;
+        Ok((message, descriptors))
+    }
+
+    pub fn hang_up(&self) {
+        let _ = rustix::net::shutdown(&self.socket, rustix::net::Shutdown::Both);
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}

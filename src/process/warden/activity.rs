@@ -1,0 +1,135 @@
+//! Telling what a program is waiting for, without guessing.
+
+use super::family;
+use super::procfs::{Process, SystemCall, Thread};
+use crate::process::Activity;
+
+/// The JVM's own threads wake on timers, but never run the program's code. The kernel keeps
+/// 15 bytes of a name.
+const JVM_HOUSEKEEPERS: [&str; 10] = [
+    "VM Thread",
+    "VM Periodic Tas",
+    "C1 CompilerThre",
+    "C2 CompilerThre",
+    "Sweeper thread",
+    "Service Thread",
+    "Monitor Deflati",
+    "Common-Cleaner",
+    "G1 Service",
+    "G1 Refine#0",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wait {
+    /// Blocked reading the program's input.
+    Input,
+    /// Polling with no timeout, where only the input or a sibling can end the poll.
+    Poll,
+    /// Only another thread or process of the program can wake it.
+    Sibling,
+    /// May wake by itself, and not for input.
+    Timer,
+    Unknown,
+}
+
+#[derive(PartialEq, Eq)]
+struct Sleeper {
+    thread: Thread,
+    switches: u64,
+    wait: Wait,
+    may_get_alarm: bool,
+}
+
+pub fn observe(input_inode: u64) -> Activity {
+    let input = format!("pipe:[{input_inode}]");
+    let Some(sleepers) = snapshot(&input) else { return Activity::Running };
+    let any = |wait| sleepers.iter().any(|sleeper| sleeper.wait == wait);
+    let may_wake =
+        any(Wait::Timer) || any(Wait::Unknown) || sleepers.iter().any(|sleeper| sleeper.may_get_alarm);
+    if !may_wake && (any(Wait::Input) || any(Wait::Poll)) {
+        // Threads are read one after another. If none has run by a second look, there was a
+        // moment between the looks when all slept at once, and then none can wake another.
+        if snapshot(&input).is_some_and(|again| again == sleepers) {
+            Activity::Stuck
+        } else {
+            Activity::Running
+        }
+    } else if any(Wait::Input) {
+        Activity::Reading
+    } else if any(Wait::Unknown) || any(Wait::Poll) {
+        Activity::Unseen
+    } else {
+        Activity::Sleeping
+    }
+}
+
+/// Every live thread, or `None` if one is running or the program is changing shape.
+fn snapshot(input: &str) -> Option<Vec<Sleeper>> {
+    let mut sleepers = Vec::new();
+    for process in family::descendants() {
+        let has_timers = process.has_posix_timers();
+        for thread in process.threads() {
+            let status = thread.status()?;
+            let wait = match status.state {
+                'R' => return None,
+                'Z' | 'X' => continue,
+                'S' if JVM_HOUSEKEEPERS.contains(&status.name.as_str()) => continue,
+                'S' => thread.system_call().map_or(Wait::Unknown, |call| classify(&call, &thread, input)),
+                _ => Wait::Timer,
+            };
+            let may_get_alarm = has_timers || status.caught_signals & (1 << (libc::SIGALRM - 1)) != 0;
+            sleepers.push(Sleeper { thread, switches: status.switches, wait, may_get_alarm });
+        }
+    }
+    (!sleepers.is_empty() && !has_ended_child()).then_some(sleepers)
+}
+
+/// A child that has ended but is not yet collected may be the main process, and then the case is over.
+fn has_ended_child() -> bool {
+    let is_dead = |thread: &Thread| thread.status().is_none_or(|status| status.state == 'Z');
+    Process::current().children().iter().any(|child| child.threads().iter().all(is_dead))
+}
+
+fn classify(call: &SystemCall, thread: &Thread, input: &str) -> Wait {
+    let [first, second, third, fourth, fifth, _] = call.arguments;
+    let negative = |timeout: u64| (timeout as i32) < 0;
+    let poll = |descriptors: u64, forever: bool| match (descriptors, forever) {
+        (0, _) => Wait::Timer,
+        (_, true) if thread.descriptors().all(|target| target.is_some_and(|target| is_inert(&target))) => {
+            Wait::Poll
+        }
+        _ => Wait::Unknown,
+    };
+    match call.number {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => match thread.descriptor(first) {
+            Some(target) if target == input => Wait::Input,
+            Some(target) if target.starts_with("pipe:") => Wait::Sibling,
+            Some(_) => Wait::Timer,
+            None => Wait::Unknown,
+        },
+        libc::SYS_futex if is_futex_wait(second) && fourth == 0 => Wait::Sibling,
+        libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => Wait::Sibling,
+        libc::SYS_ppoll => poll(second, third == 0),
+        libc::SYS_pselect6 => poll(first, fifth == 0),
+        libc::SYS_epoll_pwait => poll(1, negative(fourth)),
+        libc::SYS_epoll_pwait2 => poll(1, fourth == 0),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll => poll(second, negative(third)),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_select => poll(first, fifth == 0),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => poll(1, negative(fourth)),
+        _ => Wait::Timer,
+    }
+}
+
+fn is_futex_wait(operation: u64) -> bool {
+    matches!(operation as i32 & libc::FUTEX_CMD_MASK, libc::FUTEX_WAIT | libc::FUTEX_WAIT_BITSET)
+}
+
+/// Whether a descriptor becomes ready only when the judge or the program itself makes it so.
+fn is_inert(target: &str) -> bool {
+    target.starts_with("pipe:")
+        || matches!(target, "anon_inode:[eventfd]" | "anon_inode:[eventpoll]" | "/dev/null")
+        || std::path::Path::new(target).is_file()
+}

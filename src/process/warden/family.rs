@@ -1,0 +1,52 @@
+//! Finding and ending the warden's descendants.
+//!
+//! The warden is a subreaper: an orphan becomes its child, whatever session it started. It runs
+//! one program at a time, so every descendant belongs to that program.
+
+use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, kill_process_group};
+
+use super::procfs::Process;
+use crate::process::sys::{self, Reaping};
+
+/// Parents come before their children.
+pub fn descendants() -> Vec<Process> {
+    let mut found = Process::current().children();
+    let mut next = 0;
+    while let Some(process) = found.get(next) {
+        found.extend(process.children());
+        next += 1;
+    }
+    found
+}
+
+/// Kills and collects every descendant.
+pub fn end_all(mut on_reaped: impl FnMut(&Reaping)) {
+    loop {
+        match sys::reap(false) {
+            Reaping::NoChildren => return,
+            Reaping::StillRunning if kill_children() => on_reaped(&sys::reap(true)),
+            Reaping::StillRunning => std::thread::yield_now(),
+            reaped => on_reaped(&reaped),
+        }
+    }
+}
+
+/// Signals only children and their groups: until a child is collected its id cannot pass to a
+/// stranger. Grandchildren become children in a later round. False if none was found.
+fn kill_children() -> bool {
+    if getpid().is_init() {
+        // As the first process of the sandbox, "group 1" means every other process in it.
+        let _ = kill_process_group(Pid::INIT, Signal::KILL);
+        return true;
+    }
+    let children = Process::current().children();
+    for pid in children.iter().filter_map(|child| child.pid()) {
+        if let Ok(group) = getpgid(Some(pid))
+            && group != getpgrp()
+        {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        let _ = kill_process(pid, Signal::KILL);
+    }
+    !children.is_empty()
+}

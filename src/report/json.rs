@@ -1,0 +1,36 @@
+//! JSON Lines on standard output.
+
+use serde::Serialize;
+
+use super::Console;
+use crate::events::{Event, Sink};
+
+pub struct Lines(pub Console);
+
+impl Sink for Lines {
+    fn emit(&mut self, event: &Event<'_>) {
+        match event {
+            Event::Run(run) => print_line(&self.0, "run", run),
+            Event::Case(case) => print_line(&self.0, "case", case),
+            Event::Solution(solution) => print_line(&self.0, "solution", solution),
+            Event::Summary(summary) => print_line(&self.0, "summary", summary),
+            Event::Error(error) => {
+                super::print_error(&self.0, error);
+                print_line(&self.0, "error", &serde_json::json!({ "message": error.to_string() }));
+            }
+            Event::Stage { .. } | Event::Step { .. } | Event::Story { .. } => {}
+        }
+    }
+}
+
+/// Prints the fields of `body` after a `type`.
+pub fn print_line(console: &Console, kind: &str, body: &impl Serialize) {
+    #[derive(Serialize)]
+    struct Tagged<'a, T> {
+        r#type: &'a str,
+        #[serde(flatten)]
+        body: &'a T,
+    }
+    let line = serde_json::to_string(&Tagged { r#type: kind, body }).expect("events hold only what JSON can");
+    console.print_exactly((super::github::defuse(&line, r"#\u0023[") + "\n").as_bytes());
+}

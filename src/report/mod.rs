@@ -1,0 +1,112 @@
+//! Events to the terminal, JSON, JUnit, HTML and GitHub annotations.
+
+mod console;
+mod github;
+mod html;
+mod json;
+mod junit;
+mod phrases;
+mod progress;
+mod terminal;
+
+use std::path::{Path, PathBuf};
+
+pub use console::{Console, style};
+pub use json::print_line as print_json;
+use progress::Progress;
+pub use terminal::print_error;
+
+use crate::error::{Error, Result, exit, plainly};
+use crate::events::{Event, Sink, Summary};
+use crate::files;
+
+/// Which reports to make.
+#[derive(Clone, Default)]
+pub struct Formats {
+    pub json: bool,
+    pub verbose: bool,
+    pub junit: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+}
+
+/// A report that is written whole at the end.
+trait Document: Sink {
+    fn render(&self) -> Vec<u8>;
+}
+
+/// Every report of one run.
+pub struct Reports {
+    console: Console,
+    progress: Progress,
+    documents: Vec<(PathBuf, Box<dyn Document>)>,
+    streams: Vec<Box<dyn Sink>>,
+    has_lost_a_document: bool,
+}
+
+impl Reports {
+    /// Refuses a path that cannot be written, so that no run is wasted.
+    pub fn open(formats: &Formats, console: &Console) -> Result<Self> {
+        let mut documents: Vec<(PathBuf, Box<dyn Document>)> = Vec::new();
+        documents.extend(formats.junit.clone().map(|path| (path, Box::<junit::Junit>::default() as _)));
+        documents.extend(formats.html.clone().map(|path| (path, Box::<html::Page>::default() as _)));
+        for (path, _) in &documents {
+            files::check_writable(path).map_err(|cause| unwritable(path, &cause))?;
+        }
+        if formats.junit.is_some() && formats.junit == formats.html {
+            return Err(Error::Usage("--junit and --html name the same file".into()));
+        }
+        let progress = Progress::start();
+        let console = console.beneath(progress.bar());
+        let mut streams: Vec<Box<dyn Sink>> = vec![match formats.json {
+            true => Box::new(json::Lines(console.clone())),
+            false => Box::new(terminal::Terminal::new(console.clone(), formats.verbose)),
+        }];
+        if github::is_host() {
+            streams.push(Box::new(github::Annotations::new(console.clone(), formats.json)));
+        }
+        Ok(Self { console, progress, documents, streams, has_lost_a_document: false })
+    }
+
+    pub fn exit_code(&self, of_run: u8) -> u8 {
+        if self.has_lost_a_document { of_run.max(exit::JUDGE_ERROR) } else { of_run }
+    }
+
+    fn write_documents(&mut self) {
+        for (path, document) in &self.documents {
+            if let Err(cause) = files::write_atomically(path, &document.render()) {
+                print_error(&self.console, &unwritable(path, &cause));
+                self.has_lost_a_document = true;
+            }
+        }
+    }
+}
+
+fn unwritable(path: &Path, cause: &std::io::Error) -> Error {
+    let cause =
+        if files::folder_of(path).is_dir() { plainly(cause) } else { "its folder does not exist".into() };
+    Error::Usage(format!(
+        "cannot write the report {}: {}",
+        path.display(),
+        cause.split(" at path").next().unwrap_or_default()
+    ))
+}
+
+impl Sink for Reports {
+    fn emit(&mut self, event: &Event<'_>) {
+        self.progress.emit(event);
+        self.documents.iter_mut().for_each(|(_, document)| document.emit(event));
+        if matches!(event, Event::Summary(_) | Event::Error(_)) {
+            self.write_documents();
+        }
+        let spoiled = match event {
+            Event::Summary(summary) if self.has_lost_a_document => Some(Summary {
+                ok: false,
+                exit_code: self.exit_code(summary.exit_code),
+                ..(*summary).clone()
+            }),
+            _ => None,
+        };
+        let spoiled = spoiled.as_ref().map(Event::Summary);
+        self.streams.iter_mut().for_each(|stream| stream.emit(spoiled.as_ref().unwrap_or(event)));
+    }
+}

@@ -1,0 +1,120 @@
+//! Sentences that several reports share. They are plain text; each report escapes them its own way.
+
+use crate::events::{CaseReport, FailureReport, Play, RunInfo, SolutionReport, Stopped, Summary};
+use crate::text::count;
+use crate::units::{Size, show_millis};
+
+pub fn run_title(run: &RunInfo) -> String {
+    match (&run.problem, &run.solution) {
+        (Some(problem), Some(solution)) => format!("{problem}: {solution}"),
+        _ => "verify".into(),
+    }
+}
+
+pub fn run_settings(run: &RunInfo) -> String {
+    let mut parts = Vec::from_iter(
+        run.limits.map(|limits| format!("{}, {}", show_millis(limits.time_ms), Size::kib(limits.memory_kib))),
+    );
+    parts.extend(run.seeds.map(|seeds| match seeds.count {
+        Some(count) => format!("seeds {} to {}", seeds.first, (seeds.first + count).saturating_sub(1)),
+        None => format!("seeds from {}", seeds.first),
+    }));
+    parts.extend(run.shard.map(|shard| format!("shard {}/{}", shard.index, shard.of)));
+    parts.extend(run.sandbox.then(|| "sandboxed".to_owned()));
+    parts.join(", ")
+}
+
+pub fn failure_title(FailureReport { failure, count: total, .. }: &FailureReport) -> String {
+    let others = if *total > 1 { format!(" and {}", count(total - 1, "more case")) } else { String::new() };
+    format!("{} on {}{others}", failure.verdict.with(Some(failure.reason)), failure.case)
+}
+
+pub fn failure_notes(FailureReport { failure, .. }: &FailureReport) -> Vec<String> {
+    let flaky = "flaky: it did not fail like this every time; look for uninitialised memory, a clock or unseeded randomness";
+    let shrunk = failure.shrunk.as_ref().map(|shrunk| match shrunk.from == shrunk.to {
+        true => format!("simplified in {}", count(shrunk.attempts, "run")),
+        false => format!("shrunk from {} to {} in {}", shrunk.from, shrunk.to, count(shrunk.attempts, "run")),
+    });
+    shrunk.into_iter().chain(failure.flaky.then(|| flaky.into())).collect()
+}
+
+/// What was expected of a listed solution, and what it got.
+pub fn expected_and_got(solution: &SolutionReport) -> [String; 2] {
+    let reason = solution.expected_reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+    [
+        format!("{}{reason}", solution.expected),
+        solution.verdict.map_or("skipped".into(), |verdict| verdict.with(solution.reason)),
+    ]
+}
+
+pub fn outcome(summary: &Summary) -> &'static str {
+    match (summary.stopped, summary.exit_code) {
+        (Stopped::Signal, _) => "INTERRUPTED",
+        (_, 0) => "PASSED",
+        (_, 1) => "FAILED",
+        _ => "JUDGE ERROR",
+    }
+}
+
+/// `solutions` is how many met their expectations and how many ran, for `verify`.
+pub fn totals(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
+    let counts: Vec<String> =
+        summary.counts.iter().map(|(verdict, number)| format!("{number} {verdict}")).collect();
+    let skipped = if summary.skipped > 0 { format!(", {} skipped", summary.skipped) } else { String::new() };
+    let totals = match solutions {
+        Some((met, ran)) => format!(
+            "{met} of {} as expected{skipped}, {}",
+            count(ran, "solution"),
+            count(summary.cases, "case")
+        ),
+        None if counts.is_empty() => "no case finished".into(),
+        None => counts.join(", "),
+    };
+    format!("{totals} in {}", show_millis(summary.elapsed_ms))
+}
+
+/// Labelled facts about the run as a whole.
+pub fn facts(summary: &Summary, names_solutions: bool) -> Vec<(&'static str, String)> {
+    let place = |case: &CaseReport| {
+        if names_solutions { format!("{}, {}", case.solution, case.case) } else { case.case.clone() }
+    };
+    let families: Vec<String> =
+        summary.families.iter().map(|(family, cases)| format!("{family} {cases}")).collect();
+    let facts = [
+        (
+            "slowest",
+            summary.slowest.as_ref().map(|case| {
+                format!(
+                    "{} of {} ({})",
+                    show_millis(case.cpu_ms),
+                    show_millis(case.time_limit_ms),
+                    place(case)
+                )
+            }),
+        ),
+        (
+            "memory",
+            summary.largest.as_ref().map(|case| {
+                format!(
+                    "{} of {} ({})",
+                    Size::kib(case.memory_kib),
+                    Size::kib(case.memory_limit_kib),
+                    place(case)
+                )
+            }),
+        ),
+        ("families", (!families.is_empty() && !names_solutions).then(|| families.join(", "))),
+        ("rolls", summary.play.map(play)),
+    ];
+    facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+}
+
+fn play(play: Play) -> String {
+    let interval = play.interval.map_or("too few games to tell more".into(), |[low, high]| {
+        format!("95% interval {low:.3} to {high:.3}")
+    });
+    format!(
+        "{:.1} a game against {:.1} for the best play: {:.3} times as many ({interval})",
+        play.mean_rolls, play.mean_best_expected_rolls, play.ratio
+    )
+}

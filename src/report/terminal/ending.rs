@@ -1,0 +1,84 @@
+//! The end of the report for a person: each failure, the warnings, the totals.
+
+use std::fmt::Write;
+
+use super::style_of;
+use crate::events::{FailureReport, Summary};
+use crate::report::phrases;
+use crate::report::style::{BAD, CAUTION, FAINT, GOOD, STRONG};
+use crate::text::escape;
+
+const WIDTH: usize = 80;
+
+pub fn text(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
+    let mut text: String =
+        summary.failures.iter().map(|report| failure(report, solutions.is_some())).collect();
+    text.push('\n');
+    for (label, notes) in [("skipped:", &summary.skips), ("warning:", &summary.warnings)] {
+        for note in notes {
+            let _ = writeln!(text, "{CAUTION}{label}{CAUTION:#} {}", wrapped(note, label.len() + 1));
+        }
+    }
+    let style = if summary.ok { GOOD } else { BAD };
+    let _ = writeln!(
+        text,
+        "{style}{}{style:#} {}",
+        phrases::outcome(summary),
+        phrases::totals(summary, solutions)
+    );
+    for (label, fact) in phrases::facts(summary, solutions.is_some()) {
+        let _ = writeln!(text, "  {FAINT}{label:<8}{FAINT:#} {}", wrapped(&fact, 11));
+    }
+    text
+}
+
+fn failure(report: &FailureReport, names_solution: bool) -> String {
+    let (failure, style) = (&report.failure, style_of(report.failure.verdict));
+    let subject =
+        if names_solution { format!(", {}: {}", failure.problem, failure.solution) } else { String::new() };
+    let mut text =
+        format!("\n{style}{}{style:#}{}\n", escape(phrases::failure_title(report)), escape(subject));
+    let _ = writeln!(text, "  {STRONG}{}{STRONG:#}", escape(&failure.message));
+    for note in phrases::failure_notes(report) {
+        let _ = writeln!(text, "  {}", wrapped(&note, 2));
+    }
+    let story = report.story.iter().map(|story| ("the game", &story.lines));
+    for (title, lines) in
+        report.sections.iter().map(|section| (section.title.as_str(), &section.lines)).chain(story)
+    {
+        let _ = write!(text, "  {FAINT}{}:{FAINT:#}\n{}", escape(title), quoted(lines));
+    }
+    for (label, value) in [
+        ("repeat:", Some(&failure.command)),
+        ("replay:", failure.replay.as_ref()),
+        ("stdin: ", failure.stdin.as_ref()),
+    ] {
+        if let Some(value) = value {
+            let _ = writeln!(text, "  {FAINT}{label}{FAINT:#} {}", escape(value));
+        }
+    }
+    text
+}
+
+/// The bar also keeps a CI runner from taking a quoted line for one of its commands.
+pub fn quoted(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("  {FAINT}|{FAINT:#} {}\n", escape(line))).collect()
+}
+
+/// Breaks prose between words, for a line that starts at column `indent`.
+fn wrapped(prose: &str, indent: usize) -> String {
+    let (mut text, mut column) = (String::new(), indent);
+    for word in escape(prose).split(' ') {
+        let length = word.chars().count();
+        if column > indent && column + 1 + length > WIDTH && !word.starts_with("::") {
+            let _ = write!(text, "\n{:indent$}", "");
+            column = indent;
+        } else if !text.is_empty() {
+            text.push(' ');
+            column += 1;
+        }
+        text += word;
+        column += length;
+    }
+    text
+}

@@ -1,0 +1,136 @@
+//! The report for a person.
+
+mod ending;
+
+use std::fmt::Write;
+
+use anstyle::Style;
+
+use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG};
+use super::{Console, phrases};
+use crate::error::Error;
+use crate::events::{CaseReport, Event, Job, RunInfo, Sink, SolutionReport};
+use crate::text::{count, escape, escape_lines};
+use crate::units::{Size, show_millis};
+use crate::verdict::Verdict;
+
+pub struct Terminal {
+    console: Console,
+    verbose: bool,
+    job: Job,
+    /// The problem whose table `verify` is printing.
+    problem: Option<String>,
+    time_limit_ms: f64,
+    /// How many solutions met their expectations, and how many ran.
+    solutions: (u64, u64),
+}
+
+impl Terminal {
+    pub fn new(console: Console, verbose: bool) -> Self {
+        Self { console, verbose, job: Job::Test, problem: None, time_limit_ms: 0.0, solutions: (0, 0) }
+    }
+
+    fn heading(&mut self, run: &RunInfo) -> String {
+        self.job = run.command;
+        match run.solution {
+            Some(_) => format!(
+                "{STRONG}{}{STRONG:#} {FAINT}({}){FAINT:#}\n",
+                escape(phrases::run_title(run)),
+                phrases::run_settings(run)
+            ),
+            None => String::new(),
+        }
+    }
+
+    fn case(&mut self, case: &CaseReport) -> String {
+        self.time_limit_ms = case.time_limit_ms;
+        let has_run = case.memory_kib > 0;
+        if !has_run || !(self.verbose || matches!(self.job, Job::Test | Job::Replay)) {
+            return String::new();
+        }
+        let style = style_of(case.verdict);
+        let (time, memory) = (show_millis(case.cpu_ms), Size::kib(case.memory_kib));
+        let mut line = format!(
+            "  {style}{:<3}{style:#} {:<18} {FAINT}{time:>7} {memory:>9}{FAINT:#}",
+            case.verdict,
+            escape(&case.case)
+        );
+        if let Some(effort) = case.effort.filter(|_| case.message.is_empty()) {
+            let _ = write!(line, "  {FAINT}{}{FAINT:#}", count(effort.rolls, "roll"));
+        } else if !case.message.is_empty() {
+            let style = if case.verdict == Verdict::Accepted { CAUTION } else { Style::new() };
+            let _ = write!(line, "  {style}{}{style:#}", escape(&case.message));
+        }
+        line + "\n"
+    }
+
+    fn solution(&mut self, solution: &SolutionReport) -> String {
+        let mut text = String::new();
+        if self.problem.replace(solution.problem.clone()).as_ref() != Some(&solution.problem) {
+            let limit = if solution.cases > 0 {
+                format!(" (time limit {})", show_millis(self.time_limit_ms))
+            } else {
+                String::new()
+            };
+            let _ = writeln!(text, "{STRONG}{}{STRONG:#}{FAINT}{limit}{FAINT:#}", escape(&solution.problem));
+            let _ = writeln!(text, "{FAINT}       {:<46} {:<6} got{FAINT:#}", "solution", "wants");
+        }
+        let (style, mark) = match solution.met {
+            Some(true) => (GOOD, "ok"),
+            Some(false) => (BAD, "FAIL"),
+            None => (CAUTION, "skip"),
+        };
+        self.solutions.0 += u64::from(solution.met == Some(true));
+        self.solutions.1 += u64::from(solution.met.is_some());
+        let [_, got] = phrases::expected_and_got(solution);
+        let detail = if solution.verdict == Some(Verdict::Accepted) {
+            format!(" {FAINT}{}{FAINT:#}", show_millis(solution.slowest_cpu_ms))
+        } else {
+            String::new()
+        };
+        let _ = writeln!(
+            text,
+            "  {style}{mark:<4}{style:#} {:<46} {:<6} {got}{detail}",
+            escape(&solution.solution),
+            escape(&solution.expected)
+        );
+        if solution.met == Some(false) {
+            let _ = writeln!(text, "       {}", escape(&solution.message));
+        }
+        text
+    }
+}
+
+impl Sink for Terminal {
+    fn emit(&mut self, event: &Event<'_>) {
+        let text = match event {
+            Event::Run(run) => self.heading(run),
+            Event::Case(case) => self.case(case),
+            Event::Story { story, .. } if self.verbose => ending::quoted(&story.lines),
+            Event::Solution(solution) => self.solution(solution),
+            Event::Summary(summary) => {
+                ending::text(summary, (self.job == Job::Verify).then_some(self.solutions))
+            }
+            Event::Error(error) => return print_error(&self.console, error),
+            Event::Stage { .. } | Event::Step { .. } | Event::Story { .. } => return,
+        };
+        if !text.is_empty() {
+            self.console.print(&text);
+        }
+    }
+}
+
+pub fn print_error(console: &Console, error: &Error) {
+    console.complain(&format!(
+        "{BAD}error:{BAD:#} {}\n",
+        escape_lines(&error.to_string()).replace("\n::", "\n| ::")
+    ));
+}
+
+fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => GOOD,
+        Verdict::JudgeError => CAUTION,
+        _ => BAD,
+    }
+}

@@ -1,0 +1,225 @@
+//! Passing a run's events on, while adding them up into its summary.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use crate::error::exit;
+use crate::events::{
+    CaseReport, Effort, Event, FailureReport, Job, Play, RunInfo, Sink, SolutionReport, Stopped, Summary,
+};
+use crate::text::count;
+use crate::units::{millis, rounded};
+use crate::verdict::{Reason, Verdict};
+
+/// Begins the one warning that is worked out from the cases.
+pub const NEAR_A_LIMIT: &str = "near a limit: ";
+const MOST_WARNINGS: usize = 50;
+
+pub struct Journal<'a> {
+    sink: &'a mut dyn Sink,
+    job: Job,
+    has_begun: bool,
+    pub(super) started: Instant,
+    reasons: BTreeMap<Option<Reason>, u64>,
+    families: BTreeMap<String, u64>,
+    slowest: Option<CaseReport>,
+    largest: Option<CaseReport>,
+    near_misses: Option<(CaseReport, u64)>,
+    games: Games,
+    unmet: bool,
+    warnings: Vec<String>,
+    skips: Vec<String>,
+    failures: Vec<FailureReport>,
+}
+
+impl<'a> Journal<'a> {
+    pub fn new(sink: &'a mut dyn Sink, job: Job) -> Self {
+        Self {
+            sink,
+            job,
+            has_begun: false,
+            started: Instant::now(),
+            reasons: BTreeMap::new(),
+            families: BTreeMap::new(),
+            slowest: None,
+            largest: None,
+            near_misses: None,
+            games: Games::default(),
+            unmet: false,
+            warnings: Vec::new(),
+            skips: Vec::new(),
+            failures: Vec::new(),
+        }
+    }
+
+    pub(super) fn begin(&mut self, info: &RunInfo) {
+        (self.job, self.has_begun) = (info.command, true);
+        self.sink.emit(&Event::Run(info));
+    }
+
+    pub(super) fn emit(&mut self, event: &Event<'_>) {
+        self.sink.emit(event);
+    }
+
+    pub(super) fn stage(&mut self, label: &str, steps: Option<u64>) {
+        self.sink.emit(&Event::Stage { label, steps });
+    }
+
+    pub(super) fn step(&mut self) {
+        self.sink.emit(&Event::Step { note: "" });
+    }
+
+    pub(super) fn case(&mut self, case: &CaseReport) {
+        self.sink.emit(&Event::Case(case));
+        *self.reasons.entry(case.reason).or_default() += 1;
+        if let Some(family) = &case.family {
+            *self.families.entry(family.clone()).or_default() += 1;
+        }
+        let has_passed = case.verdict == Verdict::Accepted;
+        // Solutions that are meant to be too slow would hide the figures that a setter wants.
+        if case.memory_kib > 0 && (has_passed || self.job != Job::Verify) {
+            if self.slowest.as_ref().is_none_or(|slowest| case.cpu_ms > slowest.cpu_ms) {
+                self.slowest = Some(case.clone());
+            }
+            if self.largest.as_ref().is_none_or(|largest| case.memory_kib > largest.memory_kib) {
+                self.largest = Some(case.clone());
+            }
+        }
+        if has_passed && !case.message.is_empty() {
+            self.near_misses.get_or_insert_with(|| (case.clone(), 0)).1 += 1;
+        }
+        if let Some(effort) = case.effort.filter(|_| has_passed && self.job != Job::Verify) {
+            self.games.add(effort);
+        }
+    }
+
+    pub(super) fn solution(&mut self, solution: &SolutionReport) {
+        self.unmet |= solution.met == Some(false);
+        self.sink.emit(&Event::Solution(solution));
+    }
+
+    pub(super) fn failure(&mut self, mut failure: FailureReport) {
+        if self.job != Job::Verify {
+            failure.count = self.reasons.get(&Some(failure.failure.reason)).copied().unwrap_or(1);
+        }
+        self.failures.push(failure);
+    }
+
+    pub(super) fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
+        if !self.warnings.contains(&warning) && self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(super) fn skip(&mut self, what: String) {
+        self.skips.push(what);
+    }
+
+    /// Emits the summary. `signal` is the one that cut the run short, if one did.
+    pub fn finish(mut self, stopped: Stopped, signal: Option<i32>) -> Summary {
+        if !self.has_begun {
+            self.begin(&RunInfo::new(self.job));
+        }
+        if let Some((first, total)) = self.near_misses.take() {
+            let others = if total > 1 {
+                format!(", and {} came near one too", count(total - 1, "more case"))
+            } else {
+                String::new()
+            };
+            self.warnings.push(format!(
+                "{NEAR_A_LIMIT}{} on {} {}{others}",
+                first.solution, first.case, first.message
+            ));
+        }
+        let mut counts = BTreeMap::new();
+        for (reason, number) in &self.reasons {
+            *counts.entry(Verdict::of(*reason)).or_default() += number;
+        }
+        let cases: u64 = counts.values().sum();
+        let verdicts = || self.failures.iter().map(|report| report.failure.verdict);
+        let worst = verdicts().find(|&verdict| verdict == Verdict::JudgeError).or(verdicts().next());
+        let exit_code = match (signal, worst) {
+            (Some(signal), _) => exit::by_signal(signal),
+            (None, Some(Verdict::JudgeError)) => exit::JUDGE_ERROR,
+            (None, None) if !self.unmet => exit::OK,
+            (None, _) => exit::FAILED,
+        };
+        let summary = Summary {
+            ok: exit_code == exit::OK,
+            exit_code,
+            stopped: if signal.is_some() { Stopped::Signal } else { stopped },
+            verdict: worst.or((cases > 0).then_some(Verdict::Accepted)),
+            cases,
+            counts,
+            failure: self.failures.first().map(|report| report.failure.clone()),
+            elapsed_ms: millis(self.started.elapsed()),
+            slowest: self.slowest,
+            largest: self.largest,
+            families: self.families,
+            play: self.games.play(),
+            warnings: self.warnings,
+            skipped: self.skips.len(),
+            skips: self.skips,
+            failures: self.failures,
+        };
+        self.sink.emit(&Event::Summary(&summary));
+        summary
+    }
+}
+
+/// Sums over the games won, of rolls used (r) and the best expected (b).
+#[derive(Default)]
+struct Games {
+    count: u64,
+    r: f64,
+    b: f64,
+    rr: f64,
+    rb: f64,
+    bb: f64,
+}
+
+impl Games {
+    fn add(&mut self, effort: Effort) {
+        let (r, b) = (effort.rolls as f64, effort.best_expected_rolls);
+        *self = Self {
+            count: self.count + 1,
+            r: self.r + r,
+            b: self.b + b,
+            rr: self.rr + r * r,
+            rb: self.rb + r * b,
+            bb: self.bb + b * b,
+        };
+    }
+
+    /// The ratio of the sums, with the usual normal interval of a ratio estimator.
+    fn play(&self) -> Option<Play> {
+        const FEWEST_FOR_INTERVAL: u64 = 30;
+        const Z_95: f64 = 1.96;
+        let (games, ratio) = (self.count as f64, self.r / self.b);
+        let squared_residuals = (self.rr - 2.0 * ratio * self.rb + ratio * ratio * self.bb).max(0.0);
+        let margin = Z_95 * (squared_residuals * games / (games - 1.0)).sqrt() / self.b;
+        (self.count > 0).then(|| Play {
+            games: self.count,
+            mean_rolls: rounded(self.r / games, 3),
+            mean_best_expected_rolls: rounded(self.b / games, 3),
+            ratio: rounded(ratio, 4),
+            interval: (self.count >= FEWEST_FOR_INTERVAL)
+                .then(|| [ratio - margin, ratio + margin].map(|end| rounded(end, 4))),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_is_that_of_a_mean_when_every_board_is_the_same() {
+        let mut games = Games::default();
+        (0..100).for_each(|game| games.add(Effort { rolls: [8, 12][game % 2], best_expected_rolls: 10.0 }));
+        // The rolls have a standard deviation of 2.0101, so the margin is 1.96 * 2.0101 / 10 / 10.
+        let play = games.play().unwrap();
+        assert_eq!((play.ratio, play.interval), (1.0, Some([0.9606, 1.0394])));
+    }
+}

@@ -1,0 +1,223 @@
+//! Finding the smallest input that fails in the same way.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::{Duration, Instant};
+
+use super::trial::Exhibit;
+use super::{Journal, Pool};
+use crate::error::{Error, Result};
+use crate::events::Event;
+use crate::judging::{Bench, Case, Jury};
+use crate::problem::games::Game;
+use crate::problem::{LAST_SEED, text_edits};
+use crate::text;
+use crate::toolchain::Program;
+use crate::verdict::Reason;
+
+/// Counts bound the search before time does, so that its result is the same on most machines.
+const MOST_ATTEMPTS: u64 = 2500;
+const FRESH_SEEDS: u64 = 4000;
+const FRESH_ATTEMPTS: u64 = 300;
+const FURTHER_SEEDS: u64 = 300;
+const FURTHER_SEEDS_TIME: Duration = Duration::from_secs(3);
+const REPEATS: usize = 3;
+
+/// A failure, with what was learnt by running it again.
+pub struct Studied {
+    pub original: Exhibit,
+    pub smaller: Option<Exhibit>,
+    pub attempts: u64,
+    pub flaky: bool,
+}
+
+impl From<Exhibit> for Studied {
+    fn from(original: Exhibit) -> Self {
+        Self { original, smaller: None, attempts: 0, flaky: false }
+    }
+}
+
+impl Studied {
+    pub fn best(&self) -> &Exhibit {
+        self.smaller.as_ref().unwrap_or(&self.original)
+    }
+}
+
+/// Whatever ends the search, Ctrl-C too, the best so far is kept.
+pub fn study(
+    jury: &Jury,
+    solution: &Program,
+    pool: &Pool,
+    journal: &mut Journal<'_>,
+    exhibit: Exhibit,
+    budget: Option<Duration>,
+) -> Studied {
+    let mut studied = Studied::from(exhibit);
+    let is_the_solutions = |reason: &Reason| reason.verdict() != crate::verdict::Verdict::JudgeError;
+    let Some(reason) = studied.original.outcome.reason().filter(is_the_solutions) else { return studied };
+    // Each attempt that succeeds on a slow failure costs a whole time limit.
+    let budget =
+        budget.map(|budget| if reason.is_slow() { budget.min(jury.problem.rules.time * 2) } else { budget });
+    let deadline = Instant::now() + budget.unwrap_or_default();
+    let mut search = Search {
+        jury,
+        solution,
+        journal,
+        bench: Bench::new(&pool.cancel),
+        reason,
+        deadline,
+        tried: HashSet::new(),
+        attempts: 0,
+    };
+    match search.run(&mut studied, budget.is_some()) {
+        Ok(()) | Err(Error::Cancelled) => {}
+        Err(error) => search.journal.warn(format!("shrinking stopped early: {error}")),
+    }
+    Studied { attempts: search.attempts, ..studied }
+}
+
+struct Search<'a, 'j> {
+    jury: &'a Jury,
+    solution: &'a Program,
+    journal: &'a mut Journal<'j>,
+    bench: Bench,
+    reason: Reason,
+    deadline: Instant,
+    tried: HashSet<u64>,
+    attempts: u64,
+}
+
+/// Fewer tokens are simpler; then smaller numbers and shorter words.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Complexity {
+    tokens: usize,
+    magnitude: u128,
+}
+
+impl Complexity {
+    fn of(input: &[u8]) -> Self {
+        let mut complexity = Self { tokens: 0, magnitude: 0 };
+        for (_, token) in text::tokens(input) {
+            let number = str::from_utf8(token).ok().and_then(|token| token.parse::<i64>().ok());
+            complexity.tokens += 1;
+            complexity.magnitude += u128::from(number.map_or(token.len() as u64, i64::unsigned_abs));
+        }
+        complexity
+    }
+}
+
+impl Search<'_, '_> {
+    fn run(&mut self, studied: &mut Studied, shrinks: bool) -> Result<()> {
+        self.journal.stage("shrinking", None);
+        studied.flaky = !self.repeats(&studied.original.case)?;
+        if studied.flaky || !shrinks {
+            return Ok(());
+        }
+        if !self.jury.can_validate() {
+            self.try_further_seeds(studied)?;
+        } else {
+            self.descend(studied)?;
+            if let Some(game) = self.jury.problem.game {
+                self.try_fresh_inputs(game, studied)?;
+            }
+        }
+        if let Some(smaller) = &studied.smaller {
+            studied.flaky = !self.repeats(&smaller.case)?;
+        }
+        Ok(())
+    }
+
+    /// A slow failure is taken on trust: where it was in doubt, it has been run again already.
+    fn repeats(&mut self, case: &Case) -> Result<bool> {
+        for _ in 0..if self.reason.is_slow() { 0 } else { REPEATS } {
+            if !self
+                .jury
+                .judge(&mut self.bench, self.solution, case)?
+                .reason()
+                .is_some_and(|reason| reason.matches(self.reason))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.attempts >= MOST_ATTEMPTS || Instant::now() >= self.deadline
+    }
+
+    /// Takes any edit that still fails, until none does.
+    fn descend(&mut self, studied: &mut Studied) -> Result<()> {
+        let mut cursor = 0;
+        loop {
+            let best = &studied.best().case;
+            let bound = Complexity::of(&best.input);
+            let edits =
+                best.puzzle.as_ref().map_or_else(|| text_edits::edits(&best.input), |puzzle| puzzle.edits());
+            let mut found = None;
+            for index in (0..edits.len()).map(|step| (cursor + step) % edits.len()) {
+                if found.is_some() || self.is_spent() {
+                    break;
+                }
+                found = self.attempt(best, bound, edits[index]())?.map(|smaller| (index, smaller));
+            }
+            drop(edits);
+            let Some((index, smaller)) = found else { return Ok(()) };
+            // After a leap the bold edits are worth another try. After a step, its like are.
+            cursor =
+                if Complexity::of(&smaller.case.input).tokens * 4 <= bound.tokens * 3 { 0 } else { index };
+            studied.smaller = Some(smaller);
+        }
+    }
+
+    /// Edits can get stuck where a small input made afresh does not.
+    fn try_fresh_inputs(&mut self, game: &Game, studied: &mut Studied) -> Result<()> {
+        let families: Vec<_> = game.families.iter().filter(|family| family.small).collect();
+        let last_attempt = self.attempts + FRESH_ATTEMPTS;
+        let mut bound = Complexity::of(&studied.best().case.input);
+        for (seed, family) in (0..FRESH_SEEDS).zip(families.iter().cycle()) {
+            if self.is_spent() || self.attempts >= last_attempt {
+                break;
+            }
+            if let Some(smaller) = self.attempt(&studied.best().case, bound, family.generate(seed).text())? {
+                studied.smaller = Some(smaller);
+                self.descend(studied)?;
+                bound = Complexity::of(&studied.best().case.input);
+            }
+        }
+        Ok(())
+    }
+
+    /// With nothing to say what is legal, only the generator may make an input.
+    fn try_further_seeds(&mut self, studied: &mut Studied) -> Result<()> {
+        let Some(first) = studied.original.case.seed else { return Ok(()) };
+        self.deadline = self.deadline.min(Instant::now() + FURTHER_SEEDS_TIME);
+        for seed in first + 1..=(first + FURTHER_SEEDS).min(LAST_SEED) {
+            if self.is_spent() {
+                break;
+            }
+            let best = &studied.best().case;
+            if let Ok(input) = self.jury.run_generator(&mut self.bench, seed)?
+                && let Some(smaller) = self.attempt(best, Complexity::of(&best.input), input)?
+            {
+                studied.smaller = Some(smaller);
+            }
+        }
+        Ok(())
+    }
+
+    /// The failure on `input`, if that is new, simpler than `bound`, legal, and fails as `best` does.
+    fn attempt(&mut self, best: &Case, bound: Complexity, input: Vec<u8>) -> Result<Option<Exhibit>> {
+        if Complexity::of(&input) >= bound
+            || !self.tried.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&input))
+        {
+            return Ok(None);
+        }
+        let Some(case) = self.jury.variation(&mut self.bench, best, input)? else { return Ok(None) };
+        self.attempts += 1;
+        let outcome = self.jury.judge(&mut self.bench, self.solution, &case)?;
+        let fails_alike = outcome.reason().is_some_and(|reason| reason.matches(self.reason));
+        self.journal.emit(&Event::Step { note: &if fails_alike { case.measure() } else { String::new() } });
+        Ok(fails_alike.then_some(Exhibit { case, outcome }))
+    }
+}

@@ -1,0 +1,67 @@
+//! Undoing the ways that editors and shells save text.
+
+/// The same text with no byte-order mark, in UTF-8 if it was UTF-16, with LF line ends.
+pub fn normalize(bytes: Vec<u8>) -> Vec<u8> {
+    let mut bytes = from_utf16(&bytes).unwrap_or(bytes);
+    while bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
+    }
+    if bytes.contains(&b'\r') {
+        unify_line_ends(&mut bytes);
+    }
+    bytes
+}
+
+fn from_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
+    let ascii_at = |side: usize| pairs.iter().all(|pair| pair[side] != 0 && pair[1 - side] == 0);
+    let unit = match pairs.first()? {
+        [0xff, 0xfe] => u16::from_le_bytes,
+        [0xfe, 0xff] => u16::from_be_bytes,
+        _ if ascii_at(0) => u16::from_le_bytes,
+        _ if ascii_at(1) => u16::from_be_bytes,
+        _ => return None,
+    };
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
+    text.ok().map(String::into_bytes)
+}
+
+fn unify_line_ends(bytes: &mut Vec<u8>) {
+    let mut after_return = false;
+    bytes.retain_mut(|byte| {
+        let ends_crlf = after_return && *byte == b'\n';
+        after_return = *byte == b'\r';
+        if after_return {
+            *byte = b'\n';
+        }
+        !ends_crlf
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_clean_text() {
+        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+        let saved: [Vec<u8>; 6] = [
+            b"1 2\r\n\r\n3\r\n".into(),
+            b"1 2\r\r3\r".into(),
+            "\u{feff}1 2\n\n3\n".into(),
+            utf16("\u{feff}1 2\r\n\r\n3\r\n", u16::to_le_bytes),
+            utf16("\u{feff}1 2\n\n3\n", u16::to_be_bytes),
+            utf16("1 2\n\n3\n", u16::to_le_bytes),
+        ];
+        for bytes in saved {
+            assert_eq!(normalize(bytes), b"1 2\n\n3\n");
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_kept() {
+        for bytes in [&b""[..], b"\xff\xfe\x00", b"caf\xe9\n", b"a\0\0b"] {
+            assert_eq!(normalize(bytes.to_vec()), bytes);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The local files that a source pulls in, so that editing one rebuilds it.
+//!
+//! This reads lines, not syntax. Finding a file too many costs at worst a needless build.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files;
+use crate::units::Size;
+
+const SOURCE_LIMIT: Size = Size::mib(64);
+
+/// The sources and all that they include, each with its content, in a stable order.
+pub fn closure(sources: &[PathBuf], search: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let mut seen = BTreeMap::new();
+    let mut found = Vec::new();
+    let mut pending: Vec<PathBuf> = sources.iter().rev().cloned().collect();
+    while let Some(path) = pending.pop() {
+        if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()), ()).is_none() {
+            let content = files::read(&path, SOURCE_LIMIT)?;
+            pending.extend(
+                mentioned(&path, &String::from_utf8_lossy(&content), search)
+                    .into_iter()
+                    .filter(|path| path.is_file()),
+            );
+            found.push((path, content));
+        }
+    }
+    Ok(found)
+}
+
+/// The folders that a compiler's arguments and environment add to its search for headers.
+pub fn search_path(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for (index, argument) in arguments.iter().enumerate() {
+        match ["-I", "-iquote", "-isystem"].iter().find_map(|flag| argument.strip_prefix(flag)) {
+            Some("") => folders.extend(arguments.get(index + 1).map(|next| folder.join(next))),
+            Some(joined) => folders.push(folder.join(joined)),
+            None => {}
+        }
+    }
+    for list in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os) {
+        folders.extend(std::env::split_paths(&list));
+    }
+    folders
+}
+
+fn mentioned(path: &Path, text: &str, search: &[PathBuf]) -> Vec<PathBuf> {
+    let here = files::folder_of(path);
+    if files::extension_of(path) == "java" {
+        let mut siblings = files::entries(here).unwrap_or_default();
+        siblings.retain(|sibling| {
+            files::name_of(sibling).strip_suffix(".java").is_some_and(|class| text.contains(class))
+        });
+        return siblings;
+    }
+    let mut paths = Vec::new();
+    for line in text.lines().map(|line| line.trim_start_matches([' ', '\t', '\u{feff}'])) {
+        if line.starts_with('#') || line.contains("include") {
+            let names = line.split(['"', '<', '>']).skip(1).step_by(2).filter(|name| !name.is_empty());
+            paths.extend(names.flat_map(|name| {
+                [here]
+                    .into_iter()
+                    .chain(search.iter().map(PathBuf::as_path))
+                    .map(move |folder| folder.join(name))
+            }));
+        }
+        if let Some((module, _)) = line.split_once("mod ").and_then(|(_, rest)| rest.split_once(';')) {
+            for folder in [here.to_owned(), path.with_extension("")] {
+                paths.extend(
+                    [format!("{}.rs", module.trim()), format!("{}/mod.rs", module.trim())]
+                        .map(|name| folder.join(name)),
+                );
+            }
+        }
+    }
+    paths
+}

@@ -1,0 +1,177 @@
+//! The table of languages, and the command templates in it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::files;
+use crate::text;
+
+const PLACEHOLDERS: [&str; 10] = [
+    "source",
+    "sources",
+    "source_folder",
+    "binary",
+    "folder",
+    "main",
+    "memory_mib",
+    "heap_mib",
+    "reserve_mib",
+    "stack_kib",
+];
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    pub extensions: Option<Vec<String>>,
+    pub build: Option<Template>,
+    pub run: Option<Template>,
+    /// Added to `build` by `--sanitize`.
+    pub sanitize: Option<Template>,
+    /// The call that flushes standard output.
+    pub flush: Option<String>,
+    /// What to install if its tools are missing.
+    pub install: Option<String>,
+    /// What relative paths in its commands are relative to.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+/// A command line with `{placeholders}`, split into words.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Template(pub Vec<String>);
+
+#[derive(Clone)]
+pub struct Languages {
+    /// Earlier ones win an extension.
+    entries: Vec<(String, Language)>,
+}
+
+impl TryFrom<String> for Template {
+    type Error = String;
+
+    fn try_from(line: String) -> Result<Self, String> {
+        let words = shell_words::split(&line).map_err(|cause| cause.to_string())?;
+        let braced = words
+            .iter()
+            .flat_map(|word| word.split('{').skip(1))
+            .filter_map(|rest| Some(rest.split_once('}')?.0));
+        for name in braced.filter(|name| name.len() > 2 && !PLACEHOLDERS.contains(name)) {
+            // Other braces may be the command's own, so only a near miss is taken for a typo.
+            if let Some(meant) = text::nearest(name, PLACEHOLDERS) {
+                return Err(format!("unknown placeholder {{{name}}}; did you mean {{{meant}}}?"));
+            }
+        }
+        Ok(Self(words))
+    }
+}
+
+impl Template {
+    pub fn mentions(&self, name: &str) -> bool {
+        self.0.iter().any(|word| word.contains(&format!("{{{name}}}")))
+    }
+
+    /// Fills in one pass, so that braces in a value stay text. A placeholder with several values
+    /// that is a whole word becomes several words.
+    pub fn fill(&self, values: &BTreeMap<&str, Vec<String>>) -> Vec<String> {
+        let mut words = Vec::new();
+        for word in &self.0 {
+            match word.strip_prefix('{').and_then(|rest| values.get(rest.strip_suffix('}')?)) {
+                Some(several) => words.extend_from_slice(several),
+                None => words.push(fill_word(word, values)),
+            }
+        }
+        words
+    }
+}
+
+fn fill_word(word: &str, values: &BTreeMap<&str, Vec<String>>) -> String {
+    let mut pieces = word.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        filled += &match piece.split_once('}').and_then(|(name, rest)| Some((values.get(name)?, rest))) {
+            Some((value, rest)) => value.join(" ") + rest,
+            None => format!("{{{piece}"),
+        };
+    }
+    filled
+}
+
+impl Language {
+    /// The programs that its commands start.
+    pub fn tools(&self) -> impl Iterator<Item = &str> {
+        let first_words =
+            [&self.build, &self.run].into_iter().filter_map(|template| template.as_ref()?.0.first());
+        first_words.map(String::as_str).filter(|word| !word.contains('{'))
+    }
+
+    pub fn claims(&self, path: &Path) -> bool {
+        self.extensions
+            .iter()
+            .flatten()
+            .any(|extension| extension.trim_start_matches('.') == files::extension_of(path))
+    }
+}
+
+impl Default for Languages {
+    fn default() -> Self {
+        let table: BTreeMap<String, Language> =
+            toml::from_str(include_str!("languages.toml")).expect("the default languages parse");
+        Self { entries: table.into_iter().collect() }
+    }
+}
+
+impl Languages {
+    /// Adds a language, or overrides the keys that `stated` gives.
+    pub fn define(&mut self, name: &str, stated: Language) -> Result<(), String> {
+        let known = self.entries.iter().position(|(other, _)| other == name);
+        let default = known.map(|index| self.entries.remove(index).1).unwrap_or_default();
+        let language = Language {
+            extensions: stated.extensions.or(default.extensions),
+            build: stated.build.or(default.build).filter(|build| !build.0.is_empty()),
+            run: stated.run.or(default.run).filter(|run| !run.0.is_empty()),
+            sanitize: stated.sanitize.or(default.sanitize),
+            flush: stated.flush.or(default.flush),
+            install: stated.install.or(default.install),
+            folder: stated.folder,
+        };
+        if language.extensions.is_none() || language.run.is_none() {
+            return Err(format!("the language `{name}` needs `extensions` and `run`"));
+        }
+        self.entries.insert(0, (name.to_owned(), language));
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Language)> {
+        self.entries.iter().map(|(name, language)| (name.as_str(), language))
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        // Kattis packages say python3.
+        let name_here = if name == "python3" { "python" } else { name };
+        [name, name_here]
+            .iter()
+            .find_map(|name| self.iter().find(|(other, _)| other == name))
+            .map(|(_, language)| language)
+    }
+
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        self.iter().map(|(_, language)| language).find(|language| language.claims(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_looks_like_a_placeholder_stays_a_path() {
+        let template = Template::try_from("cc {sources} -o{binary} '{print}'".to_owned()).unwrap();
+        let values =
+            [("sources", vec!["{binary}.c".into(), "b c.c".into()]), ("binary", vec!["{sources}".into()])]
+                .into();
+        assert_eq!(template.fill(&values), ["cc", "{binary}.c", "b c.c", "-o{sources}", "{print}"]);
+    }
+}

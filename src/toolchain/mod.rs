@@ -1,0 +1,197 @@
+//! From a program's name to a command that runs it, through the build cache.
+
+mod build;
+mod cache;
+mod includes;
+mod java;
+mod language;
+mod spec;
+mod tools;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use build::{Build, Built};
+pub use cache::stage;
+pub use language::{Language, Languages};
+use spec::Kind;
+pub use spec::{ProgramSpec, is_binary};
+pub use tools::version;
+
+use crate::cancel::Cancel;
+use crate::digest::Digest;
+use crate::error::{Result, refuse};
+use crate::files;
+use crate::process::{Command, Sandbox};
+use crate::units::Size;
+
+const SEED_PLACEHOLDER: &str = "{seed}";
+
+pub struct Toolchain {
+    pub languages: Languages,
+    cancel: Cancel,
+    tools: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+}
+
+#[derive(Clone)]
+pub struct Options {
+    /// Runtimes with a collector are told the limit.
+    pub memory: Size,
+    pub sanitize: bool,
+    /// It will run in a folder of its own, as in a sandbox, so its paths must be absolute.
+    pub runs_elsewhere: bool,
+    /// If set, it is built and run in a sandbox that also shows these absolute paths.
+    pub sandbox: Option<Vec<PathBuf>>,
+}
+
+/// A program that is ready to start.
+#[derive(Clone)]
+pub struct Program {
+    pub label: String,
+    pub command: Command,
+    pub sandbox: Option<Sandbox>,
+    /// The call that flushes output in its language, if that is known.
+    pub flush: Option<String>,
+    /// How many of the last arguments are the user's own words.
+    own_arguments: usize,
+}
+
+pub enum Unavailable {
+    /// With what to install.
+    NotInstalled(String),
+    /// With the compiler's words.
+    DoesNotCompile(Vec<u8>),
+}
+
+impl Toolchain {
+    pub fn new(languages: Languages, cancel: &Cancel) -> Self {
+        Self { languages, cancel: cancel.clone(), tools: Mutex::default() }
+    }
+
+    pub fn find(&self, tool: &str, folder: &Path) -> Option<PathBuf> {
+        let mut known = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(folder.join(tool)).or_insert_with(|| tools::find(tool, folder)).clone()
+    }
+
+    /// If a tool of the language is missing, says what to install.
+    pub fn check_installed(&self, language: &Language) -> Result<(), String> {
+        match language.tools().find(|tool| self.find(tool, &language.folder).is_none()) {
+            Some(tool) => Err(format!(
+                "{tool} is not on the PATH; install {}",
+                language.install.as_deref().unwrap_or("it")
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn identity(&self, tool: &str, folder: &Path) -> String {
+        self.find(tool, folder).map(|tool| tools::identity(&tool)).unwrap_or_default()
+    }
+
+    pub fn prepare(&self, spec: &ProgramSpec, options: &Options) -> Result<Result<Program, Unavailable>> {
+        let words = spec.words()?;
+        let plain =
+            |program: PathBuf, needs| Ok(Built { command: Command { program, ..Command::default() }, needs });
+        let mut language = words.iter().find_map(|word| self.languages.of_file(Path::new(word)));
+        let mut can_sanitize = false;
+        let built = match spec.resolve(&words, &self.languages)? {
+            Kind::Executable(path) => plain(files::absolute(&path)?, vec![files::absolute(&path)?]),
+            Kind::Tool(name) => match self.find(&name, &spec.folder) {
+                Some(tool) => plain(tool.clone(), tools::installation(&tool)),
+                None if words.len() == 1 => return Err(spec.missing(&name)),
+                None => Err(Unavailable::NotInstalled(format!("{name} is not on the PATH; install it"))),
+            },
+            Kind::Sources { language: found, root, sources } => {
+                (language, can_sanitize) = (Some(found), found.sanitize.is_some());
+                Build {
+                    toolchain: self,
+                    language: found,
+                    root,
+                    sources,
+                    entry: spec.entry.as_deref(),
+                    options,
+                }
+                .run()?
+            }
+            Kind::Scripts(root) => build::by_scripts(self, &root, options)?,
+            Kind::Foreign(why) => Err(Unavailable::NotInstalled(why)),
+        };
+        let Built { mut command, mut needs } = match built {
+            Ok(built) => built,
+            Err(unavailable) => return Ok(Err(unavailable)),
+        };
+        if options.sanitize && !can_sanitize {
+            refuse!(
+                "--sanitize rebuilds the solution, so it needs a C or C++ source file, and {} is not one",
+                spec.label
+            );
+        }
+        for word in &words[1..] {
+            let path = files::absolute(&spec.folder.join(word))?;
+            let is_named =
+                (options.runs_elsewhere || options.sandbox.is_some()) && !word.is_empty() && path.exists();
+            needs.extend(Some(path.clone()).filter(|path| is_named && path.is_file()));
+            command.args.push(if is_named { path.into() } else { word.into() });
+        }
+        if options.sandbox.is_none() && command.folder.is_none() && !spec.folder.as_os_str().is_empty() {
+            command.folder = Some(files::absolute(&spec.folder)?);
+        }
+        Ok(Ok(Program {
+            label: spec.label.clone(),
+            command,
+            sandbox: options.sandbox.clone().map(|allowed| Sandbox::for_solution([needs, allowed].concat())),
+            flush: language.and_then(|language| language.flush.clone()),
+            own_arguments: words.len() - 1,
+        }))
+    }
+
+    /// The files that a change to the program would touch, its local headers among them.
+    pub fn files_of(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
+        let (sources, others): (Vec<_>, Vec<_>) =
+            spec.named_files().into_iter().partition(|file| self.languages.of_file(file).is_some());
+        let language = sources.first().and_then(|source| self.languages.of_file(source));
+        let search = language
+            .and_then(|language| Some(includes::search_path(&language.build.as_ref()?.0, &language.folder)));
+        match includes::closure(&sources, &search.unwrap_or_default()) {
+            Ok(closure) => closure.into_iter().map(|(path, _)| path).chain(others).collect(),
+            Err(_) => [sources, others].concat(),
+        }
+    }
+
+    /// The same on any machine for the same program, wherever its files lie.
+    pub fn hash(&self, spec: &ProgramSpec) -> String {
+        let mut digest = Digest::default();
+        for word in spec.words().unwrap_or_default().iter().filter(|word| !spec.folder.join(word).exists()) {
+            digest.add(word);
+        }
+        for file in self.files_of(spec) {
+            digest.add(std::fs::read(file).unwrap_or_default());
+        }
+        digest.name()
+    }
+}
+
+impl Program {
+    pub fn with_arguments(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+    ) -> Command {
+        let mut command = self.command.clone();
+        command.args.extend(arguments.into_iter().map(Into::into));
+        command
+    }
+
+    /// The seed goes in place of `{seed}`, or else last.
+    pub fn with_seed(&self, seed: u64) -> Command {
+        let mut command = self.command.clone();
+        let first = command.args.len() - self.own_arguments;
+        for argument in &mut command.args[first..] {
+            *argument = argument.to_string_lossy().replace(SEED_PLACEHOLDER, &seed.to_string()).into();
+        }
+        if command.args == self.command.args {
+            command.args.push(seed.to_string().into());
+        }
+        command
+    }
+}

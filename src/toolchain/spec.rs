@@ -1,0 +1,251 @@
+//! A program as the user named it, and what that name turns out to mean.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::language::{Language, Languages};
+use crate::error::{Error, Result, refuse};
+use crate::process::is_executable;
+use crate::{files, text};
+
+/// An executable, a source file, a folder of sources or a command line.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProgramSpec {
+    pub text: String,
+    /// What its relative paths are relative to, and where it runs. Empty for the current folder.
+    pub folder: PathBuf,
+    pub label: String,
+    /// Overrides the language that its extension implies.
+    pub language: Option<String>,
+    /// The file or class to start, among several.
+    pub entry: Option<String>,
+    /// It is source code, whatever its extension and permissions.
+    pub is_source: bool,
+}
+
+pub(super) enum Kind<'a> {
+    /// A file to execute as it is.
+    Executable(PathBuf),
+    /// A name to look for on the PATH.
+    Tool(String),
+    Sources {
+        language: &'a Language,
+        root: PathBuf,
+        sources: Vec<PathBuf>,
+    },
+    /// A folder with `build` or `run` scripts.
+    Scripts(PathBuf),
+    /// Source code that nothing here can build, and why.
+    Foreign(String),
+}
+
+impl ProgramSpec {
+    pub fn new(text: &str, folder: &Path) -> Self {
+        Self { text: text.into(), folder: folder.into(), label: text.into(), ..Self::default() }
+    }
+
+    /// A program of a package.
+    pub fn of_path(path: &Path) -> Self {
+        Self { is_source: true, ..Self::new(&path.to_string_lossy(), Path::new("")) }
+    }
+
+    pub fn labelled(self, label: String) -> Self {
+        Self { label, ..self }
+    }
+
+    pub(super) fn words(&self) -> Result<Vec<String>> {
+        if !self.text.is_empty() && self.folder.join(&self.text).exists() {
+            return Ok(vec![self.text.clone()]);
+        }
+        match shell_words::split(&self.text) {
+            Ok(words) if words.is_empty() => refuse!("a program's name is empty"),
+            Ok(words) => Ok(words),
+            Err(cause) => {
+                refuse!("{}: there is no such file, and as a command line it has a {cause}", self.text)
+            }
+        }
+    }
+
+    /// The files that its words name, the program itself among them.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let words = self.words().unwrap_or_default();
+        let paths = words.iter().map(|word| self.folder.join(word));
+        paths
+            .flat_map(|path| {
+                if path.is_dir() && words.len() == 1 {
+                    files::walk(&path).unwrap_or_default()
+                } else {
+                    vec![path]
+                }
+            })
+            .filter(|path| path.is_file())
+            .collect()
+    }
+
+    /// How to name it at the user's prompt.
+    pub fn as_argument(&self) -> String {
+        if self.folder.as_os_str().is_empty() {
+            return self.text.clone();
+        }
+        let rebase = |word: &String| match self.folder.join(word) {
+            path if path.exists() => files::shorten(&path).to_string_lossy().into_owned(),
+            _ => word.clone(),
+        };
+        match &self.words().unwrap_or_default()[..] {
+            [only] => rebase(only),
+            words => shell_words::join(words.iter().map(rebase)),
+        }
+    }
+
+    /// What the first word is. The rest are its arguments.
+    pub(super) fn resolve<'a>(&self, words: &[String], languages: &'a Languages) -> Result<Kind<'a>> {
+        let path = self.folder.join(&words[0]);
+        let is_source_name = |word: &String| {
+            !word.starts_with('-')
+                && !word.contains([' ', '=', '{', '('])
+                && languages.of_file(Path::new(word)).is_some()
+        };
+        if path.is_dir() && (words.len() == 1 || words[0].contains('/')) {
+            return self.resolve_folder(path, languages);
+        }
+        if !path.is_file() && (words[0].contains('/') || is_source_name(&words[0])) {
+            return Err(self.missing(if words.len() > 1 && is_source_name(&self.text.replace(' ', "")) {
+                &self.text
+            } else {
+                &words[0]
+            }));
+        }
+        // An interpreter would report a missing script as the solution's own crash.
+        if let Some(script) =
+            words[1..].iter().find(|word| is_source_name(word) && !self.folder.join(word).exists())
+        {
+            return Err(self.missing(script));
+        }
+        if !path.is_file() {
+            return Ok(Kind::Tool(words[0].clone()));
+        }
+        let language = match &self.language {
+            Some(name) => languages.named(name),
+            None if is_binary(&path) => None,
+            None => languages.of_file(&path),
+        };
+        let interpreter = interpreter_of(&path).filter(|_| self.language.is_none());
+        Ok(match (language, interpreter) {
+            (Some(_), Some(name)) if name.starts_with("python2") && self.is_source => {
+                self.by_name("python2", path, languages)
+            }
+            (Some(language), Some(name))
+                if !self.is_source
+                    && is_executable(&path)
+                    && !language.tools().any(|tool| tool.starts_with(&name)) =>
+            {
+                Kind::Executable(path)
+            }
+            (Some(language), _) => {
+                Kind::Sources { language, root: files::folder_of(&path).into(), sources: vec![path] }
+            }
+            (None, _) if self.language.is_some() => {
+                self.by_name(self.language.as_deref().unwrap_or_default(), path, languages)
+            }
+            (None, interpreter)
+                if is_executable(&path)
+                    && (!self.is_source
+                        || is_binary(&path)
+                        || interpreter.as_ref().is_some_and(|name| name.ends_with("sh"))) =>
+            {
+                Kind::Executable(path)
+            }
+            (None, interpreter)
+                if !self.is_source
+                    && (interpreter.is_some() || is_binary(&path) || path.extension().is_none()) =>
+            {
+                refuse!(
+                    "{} is not executable; run: chmod +x {}",
+                    self.label,
+                    text::quote(&files::shorten(&path).to_string_lossy())
+                )
+            }
+            (None, _) => Kind::Foreign(format!(
+                "{}no language claims .{} files; add one under [languages] in judge.toml",
+                if self.is_source { "" } else { "it is not executable, and " },
+                files::extension_of(&path)
+            )),
+        })
+    }
+
+    fn by_name<'a>(&self, name: &str, path: PathBuf, languages: &'a Languages) -> Kind<'a> {
+        match languages.named(name) {
+            Some(language) => {
+                Kind::Sources { language, root: files::folder_of(&path).into(), sources: vec![path] }
+            }
+            None => {
+                Kind::Foreign(format!("the language {name} is unknown; add [languages.{name}] to judge.toml"))
+            }
+        }
+    }
+
+    fn resolve_folder<'a>(&self, root: PathBuf, languages: &'a Languages) -> Result<Kind<'a>> {
+        if ["build", "run"].iter().any(|script| root.join(script).is_file()) {
+            return Ok(Kind::Scripts(root));
+        }
+        let mut sources = files::walk(&root)?;
+        let language = match &self.language {
+            Some(name) => languages.named(name),
+            None => sources.iter().find_map(|source| languages.of_file(source)),
+        };
+        match language {
+            Some(language)
+                if self.language.is_none()
+                    && sources
+                        .iter()
+                        .any(|source| languages.of_file(source).is_some() && !language.claims(source)) =>
+            {
+                refuse!("{} is a folder with sources in several languages; name one file", self.label)
+            }
+            Some(language) if sources.iter().any(|source| language.claims(source)) => {
+                sources.retain(|source| language.claims(source));
+                Ok(Kind::Sources { language, root, sources })
+            }
+            _ => Ok(Kind::Foreign("it is a folder with no source file in a known language".into())),
+        }
+    }
+
+    pub(super) fn missing(&self, name: &str) -> Error {
+        let path = self.folder.join(name);
+        let neighbours: Vec<String> = files::entries(files::folder_of(&path))
+            .unwrap_or_default()
+            .iter()
+            .map(|path| files::name_of(path))
+            .collect();
+        let hint = match text::nearest(&files::name_of(&path), neighbours.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean {}?", Path::new(name).with_file_name(near).display()),
+            None => "check the path, or build it first".into(),
+        };
+        Error::Usage(format!(
+            "{}: no such file; {hint}",
+            if self.folder.as_os_str().is_empty() { path } else { files::shorten(&path) }.display()
+        ))
+    }
+}
+
+fn head(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    let _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut head));
+    head
+}
+
+pub fn is_binary(path: &Path) -> bool {
+    head(path).starts_with(b"\x7fELF")
+}
+
+/// The name of the program on a script's `#!` line.
+fn interpreter_of(path: &Path) -> Option<String> {
+    let head = head(path);
+    let line = String::from_utf8_lossy(head.strip_prefix(b"#!")?).lines().next()?.to_owned();
+    line.split_whitespace()
+        .map(|word| files::name_of(Path::new(word)))
+        .find(|name| name != "env" && !name.starts_with(['-', '[']))
+}

@@ -1,0 +1,132 @@
+//! Finding compilers and interpreters.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use crate::digest::Digest;
+use crate::files;
+use crate::process::{Sandbox, file_identity, is_executable};
+
+/// The real program behind a name. A version manager's shim is looked through: it would add its
+/// own time to every case, and hide a change of version from the build cache.
+pub fn find(name: &str, folder: &Path) -> Option<PathBuf> {
+    if name.contains('/') {
+        return files::absolute(&folder.join(name)).ok().filter(|path| is_executable(path));
+    }
+    let found = on_path(name)?;
+    match manager_of(&found) {
+        Some(manager) => ask_manager(&manager, name).or(Some(found)),
+        None => Some(found),
+    }
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    let found = env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .find(|path| is_executable(path))?;
+    files::absolute(&found).ok()
+}
+
+/// rustup, or pyenv and its kin, which keep shims in ~/.NAME/shims.
+fn manager_of(tool: &Path) -> Option<PathBuf> {
+    let folder = tool.parent()?;
+    if folder.ends_with("shims") {
+        let root = folder.parent()?;
+        let name = files::name_of(root).trim_start_matches('.').to_owned();
+        return Some(root.join("bin").join(&name))
+            .filter(|path| is_executable(path))
+            .or_else(|| on_path(&name));
+    }
+    let rustup = folder.join("rustup");
+    (file_identity(&rustup).ok()? == file_identity(tool).ok()?).then_some(rustup)
+}
+
+fn ask_manager(manager: &Path, name: &str) -> Option<PathBuf> {
+    let note =
+        choice_key(manager, name).and_then(|key| Some(files::cache_folder().ok()?.join("tools").join(key)));
+    let usable = |answer: String| {
+        Some(PathBuf::from(answer.trim())).filter(|path| path.is_absolute() && is_executable(path))
+    };
+    if let Some(remembered) = note.as_ref().and_then(|note| usable(fs::read_to_string(note).ok()?)) {
+        return Some(remembered);
+    }
+    let answer = output_of(manager, &["which", name])?;
+    if let Some(note) = note {
+        let _ = fs::create_dir_all(files::folder_of(&note))
+            .and_then(|()| files::write_atomically(&note, answer.as_bytes()));
+    }
+    usable(answer)
+}
+
+/// A name for all that a manager's choice depends on, for the managers whose rules are known.
+fn choice_key(manager: &Path, name: &str) -> Option<String> {
+    let home = |variable, default| {
+        env::var_os(variable).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(default)))
+    };
+    let (prefix, global, local): (_, _, &[&str]) = match files::name_of(manager).as_str() {
+        "rustup" => (
+            "RUSTUP_",
+            home("RUSTUP_HOME", ".rustup")?.join("settings.toml"),
+            &["rust-toolchain", "rust-toolchain.toml"],
+        ),
+        "pyenv" => ("PYENV_", home("PYENV_ROOT", ".pyenv")?.join("version"), &[".python-version"]),
+        _ => return None,
+    };
+    let here = env::current_dir().ok()?;
+    let mut digest = Digest::default();
+    digest.add(name).add(here.as_os_str().as_encoded_bytes());
+    for (variable, value) in env::vars_os()
+        .filter(|(variable, _)| variable == "PATH" || variable.to_string_lossy().starts_with(prefix))
+    {
+        digest.add(variable.as_encoded_bytes()).add(value.as_encoded_bytes());
+    }
+    let settings = here.ancestors().flat_map(|folder| local.iter().map(|file| folder.join(file)));
+    for file in settings.chain([global.with_file_name("versions"), global]) {
+        digest.add(file_identity(&file).unwrap_or_default());
+    }
+    Some(digest.name())
+}
+
+/// Changes whenever the tool's version does.
+pub fn identity(tool: &Path) -> String {
+    let real = tool.canonicalize().unwrap_or_else(|_| tool.to_owned());
+    let is_wrapper = !super::is_binary(&real)
+        || matches!(files::name_of(&real).as_str(), "ccache" | "sccache" | "rustup" | "snap");
+    let stated = if is_wrapper { version(tool) } else { None };
+    format!("{}:{}:{}", real.display(), file_identity(&real).unwrap_or_default(), stated.unwrap_or_default())
+}
+
+pub fn version(tool: &Path) -> Option<String> {
+    let answer = ["--version", "version"].into_iter().find_map(|argument| output_of(tool, &[argument]))?;
+    answer.lines().next().map(str::to_owned)
+}
+
+fn output_of(tool: &Path, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// What a sandbox must show for a tool installed outside the system's folders to work.
+pub fn installation(tool: &Path) -> Vec<PathBuf> {
+    const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "conf", "include", "pyvenv.cfg"];
+    const GO_PARTS: [&str; 4] = ["VERSION", "go.env", "pkg", "src"];
+    let home = env::home_dir().unwrap_or_default();
+    let mut paths = vec![tool.to_owned()];
+    for path in [tool.to_owned(), tool.canonicalize().unwrap_or_default()] {
+        let Some(prefix) = path
+            .parent()
+            .filter(|folder| folder.ends_with("bin") && !Sandbox::always_shows(folder))
+            .and_then(Path::parent)
+        else {
+            continue;
+        };
+        // ~/bin and its like lie among the user's own files.
+        if !home.starts_with(prefix) && prefix != home.join(".local") && prefix != home.join(".cargo") {
+            let extra = if path.ends_with("go") { &GO_PARTS[..] } else { &[] };
+            paths
+                .extend(PARTS.iter().chain(extra).map(|part| prefix.join(part)).filter(|part| part.exists()));
+        }
+    }
+    paths
+}
