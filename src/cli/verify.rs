@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(value_name = "PROBLEM", value_hint = clap::ValueHint::DirPath)]
     problems: Vec<String>,
     /// How many generated cases follow the tests
-    #[arg(long, value_name = "COUNT", default_value_t = 100, value_parser = clap::value_parser!(u64).range(..=crate::problem::LAST_SEED))]
+    #[arg(long, value_name = "COUNT", default_value_t = 60, value_parser = clap::value_parser!(u64).range(..=crate::problem::LAST_SEED))]
     seeds: u64,
     /// Exit with 2 if a language is not installed, instead of skipping its programs
     #[arg(long)]

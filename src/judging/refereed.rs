@@ -91,7 +91,7 @@ impl Game<'_, '_> {
             if self.child.send(self.referee.sent())? && self.referee.is_won() && self.watch.is_zero() {
                 self.child.close_input();
             }
-            if let Wake::Quiet(span) = self.clock.wait(&mut [self.child])? {
+            if let Wake::Quiet(span) = self.clock.wait_for_reply(self.child)? {
                 self.on_quiet(span)?;
             }
         }

@@ -68,6 +68,9 @@ impl<'a> Child<'a> {
         let (stdout, stdout_far_end) = pipe()?;
         let (stderr, stderr_far_end) = pipe()?;
         fcntl_setfl(&input_end, OFlags::NONBLOCK).or_machine("set up a pipe")?;
+        if !is_batch {
+            fcntl_setfl(&stdout, OFlags::NONBLOCK).or_machine("set up a pipe")?;
+        }
         if input.len() > DEFAULT_PIPE_SIZE {
             // Only a saving of wake-ups, so a refusal does no harm.
             let _ = fcntl_setpipe_size(&input_end, input.len().min(LARGEST_PIPE_SIZE));
@@ -283,18 +286,33 @@ impl<'a> Child<'a> {
     }
 
     fn read_stdout(&mut self) -> Result<()> {
-        let Some(stdout) = &self.stdout else { return Ok(()) };
-        self.output.reserve(4096);
-        if retry_on_intr(|| rustix::io::read(stdout, spare_capacity(&mut self.output)))
-            .or_machine("read a pipe")?
-            == 0
-        {
+        if self.read_some_output()? == Some(0) {
             self.stdout = None;
-        } else if Size::of(&self.output) > self.limits.output {
+        }
+        Ok(())
+    }
+
+    /// Whether there was output to read. Its end is left for a wait to find, after the warden's news.
+    pub(super) fn read_ready_output(&mut self) -> Result<bool> {
+        Ok(self.read_some_output()?.is_some_and(|length| length > 0))
+    }
+
+    fn read_some_output(&mut self) -> Result<Option<usize>> {
+        let Some(stdout) = &self.stdout else { return Ok(None) };
+        self.output.reserve(4096);
+        let length = match retry_on_intr(|| rustix::io::read(stdout, spare_capacity(&mut self.output))) {
+            Err(Errno::AGAIN) => return Ok(None),
+            result => result.or_machine("read a pipe")?,
+        };
+        if Size::of(&self.output) > self.limits.output {
             self.output.truncate(self.limits.output.0 as usize + 1);
             self.stop(Stop::OverLimit)?;
         }
-        Ok(())
+        Ok(Some(length))
+    }
+
+    pub(super) fn has_another_core(&self) -> bool {
+        self.launcher.cores > 1
     }
 
     fn read_stderr(&mut self) -> Result<()> {

@@ -11,6 +11,7 @@ use crate::error::{OrMachine, Result};
 const TICK: Duration = Duration::from_millis(15);
 /// A tick this late means that the judge itself was not running.
 const SUSPENSION: Duration = Duration::from_millis(500);
+const QUICK_REPLY: Duration = Duration::from_micros(25);
 
 pub enum Wake {
     /// Something was read, could be written, or ended.
@@ -24,16 +25,41 @@ pub enum Wake {
 pub struct Clock {
     last_tick: Instant,
     period: Duration,
+    /// How many replies in a row came too late to be caught without sleeping.
+    late_replies: u32,
+    /// How many replies to sleep for before trying that again.
+    sleeps_owed: u32,
 }
 
 impl Clock {
     pub fn start() -> Self {
-        Self { last_tick: Instant::now(), period: TICK }
+        Self { last_tick: Instant::now(), period: TICK, late_replies: 0, sleeps_owed: 0 }
     }
 
     /// Brings the next few ticks forward, for a change of state that no pipe announces.
     pub fn hurry(&mut self, first_tick: Duration) {
-        *self = Self { last_tick: Instant::now(), period: first_tick };
+        (self.last_tick, self.period) = (Instant::now(), first_tick);
+    }
+
+    /// Like [`Clock::wait`], when the child has just been spoken to. A quick reply arrives in less
+    /// time than it takes to sleep and wake, so it is looked for first, for as long as that pays.
+    pub fn wait_for_reply(&mut self, child: &mut Child<'_>) -> Result<Wake> {
+        const MOST_SLEEPS_OWED_LOG2: u32 = 8;
+        let now = Instant::now();
+        if self.sleeps_owed > 0 || now - self.last_tick >= self.period {
+            self.sleeps_owed = self.sleeps_owed.saturating_sub(1);
+            return self.wait(&mut [child]);
+        }
+        let patience = if child.has_another_core() { QUICK_REPLY } else { Duration::ZERO };
+        while !child.read_ready_output()? {
+            if now.elapsed() >= patience {
+                self.sleeps_owed = (1 << self.late_replies.min(MOST_SLEEPS_OWED_LOG2)) - 1;
+                self.late_replies += 1;
+                return self.wait(&mut [child]);
+            }
+        }
+        self.late_replies = 0;
+        Ok(Wake::News)
     }
 
     pub fn wait(&mut self, children: &mut [&mut Child<'_>]) -> Result<Wake> {

@@ -17,6 +17,8 @@ pub(super) const REACH_WARDEN: &str = "reach the helper process that watches the
 pub struct Launcher {
     pub(super) channel: Channel,
     pub(super) cancel: Cancel,
+    /// How many cores this thread and its programs may use.
+    pub(super) cores: u32,
     warden: std::process::Child,
     _scratch: Option<TempDir>,
 }
@@ -34,7 +36,8 @@ impl Launcher {
         drop(command);
         let setup =
             Setup { sandbox: sandbox.cloned(), scratch: scratch.as_ref().map(|dir| dir.path().to_owned()) };
-        let mut launcher = Self { channel, cancel: cancel.clone(), warden, _scratch: scratch };
+        let cores = rustix::thread::sched_getaffinity(None).map_or(1, |allowed| allowed.count());
+        let mut launcher = Self { channel, cancel: cancel.clone(), cores, warden, _scratch: scratch };
         launcher.channel.send(&setup).or_machine(REACH_WARDEN)?;
         if sandbox.is_some() {
             launcher.await_sandbox().map_err(|cause| match cancel.check() {

@@ -5,6 +5,7 @@
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::ptr;
 use std::time::Duration;
@@ -81,6 +82,47 @@ pub fn restrict_mount(tree: BorrowedFd<'_>, attributes: u64) -> io::Result<()> {
         )
     })
     .map(drop)
+}
+
+/// A read-only part of this process's address space that maps a file.
+pub struct Mapping {
+    addresses: Range<usize>,
+    is_code: bool,
+}
+
+impl Mapping {
+    pub fn all() -> Vec<Self> {
+        let parse = |line: &str| {
+            let (range, rest) =
+                line.split_once(' ').filter(|(_, rest)| rest.starts_with("r-") && rest.contains('/'))?;
+            let (start, end) = range.split_once('-')?;
+            let addresses = usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?;
+            Some(Self { addresses, is_code: rest.starts_with("r-xp") })
+        };
+        String::from_utf8_lossy(&std::fs::read("/proc/self/maps").unwrap_or_default())
+            .lines()
+            .filter_map(parse)
+            .collect()
+    }
+
+    /// Splits it into regions of this size, by giving every other one different advice.
+    pub fn split(&self, size: usize) {
+        for start in
+            self.addresses.clone().step_by(2 * size).filter(|start| start + size < self.addresses.end)
+        {
+            // SAFETY: this advice is only a hint about reading ahead.
+            unsafe { libc::madvise(start as *mut c_void, size, libc::MADV_RANDOM) };
+        }
+    }
+
+    pub fn evict_if_code(&self) {
+        if self.is_code {
+            // SAFETY: code is never written, so its pages come back from the file unchanged.
+            unsafe {
+                libc::madvise(self.addresses.start as *mut c_void, self.addresses.len(), libc::MADV_DONTNEED)
+            };
+        }
+    }
 }
 
 pub enum Reaping {

@@ -175,11 +175,11 @@ mod tests {
     }
 
     #[test]
-    fn every_family_runs_within_a_hundred_seeds_and_small_ones_come_first() {
+    fn every_family_runs_within_sixty_seeds_and_small_ones_come_first() {
         for game in GAMES {
             assert!((1..=40).all(|seed| game.family_of(seed).small));
             for family in game.families {
-                assert!((1..=100).any(|seed| game.family_of(seed).name == family.name), "{}", family.name);
+                assert!((1..=60).any(|seed| game.family_of(seed).name == family.name), "{}", family.name);
             }
         }
     }

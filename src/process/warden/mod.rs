@@ -7,6 +7,7 @@
 
 mod activity;
 mod family;
+mod footprint;
 mod meter;
 mod procfs;
 mod server;
@@ -58,8 +59,9 @@ fn fork_server(mut channel: Channel, sandbox: Option<&Sandbox>) -> io::Result<()
 
 fn serve(mut channel: Channel, sandbox: Option<&Sandbox>) -> io::Result<()> {
     set_child_subreaper(Some(getpid()))?;
+    let footprint = footprint::Footprint::new();
     let cell = sandbox.map(|sandbox| announce(&mut channel, Cell::build(sandbox))).transpose()?;
-    server::serve(channel, cell)
+    server::serve(channel, cell, footprint)
 }
 
 fn announce<T>(channel: &mut Channel, step: io::Result<T>) -> io::Result<T> {

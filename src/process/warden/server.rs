@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
+use super::footprint::Footprint;
 use super::meter::Meter;
 use super::{activity, family};
 use crate::process::protocol::{Channel, Reply, Request};
@@ -25,12 +26,14 @@ struct Server {
     channel: Channel,
     child_signals: OwnedFd,
     machine_memory: Size,
+    /// It has run code that starting and collecting a program does not need.
+    has_grown: bool,
     /// The environment with the extra variables that it was last built for.
     environment: (Vec<(String, String)>, StringList),
 }
 
 /// Serves until the judge hangs up.
-pub fn serve(channel: Channel, mut cell: Option<Cell>) -> io::Result<()> {
+pub fn serve(channel: Channel, mut cell: Option<Cell>, mut footprint: Footprint) -> io::Result<()> {
     // A limit of 1 also stops dumps that are piped to a crash reporter, which 0 does not.
     set_soft_limit(Resource::Core, 1)?;
     let machine = rustix::system::sysinfo();
@@ -38,10 +41,14 @@ pub fn serve(channel: Channel, mut cell: Option<Cell>) -> io::Result<()> {
     let mut server = Server {
         channel,
         machine_memory,
+        has_grown: true,
         child_signals: sys::child_signals()?,
         environment: (Vec::new(), environment(&[])?),
     };
     loop {
+        if std::mem::take(&mut server.has_grown) {
+            footprint.shed();
+        }
         // Any other request was meant for a program that has ended since.
         if let (Request::Start(command, limits), stdio) = server.channel.receive()? {
             let reply = server.run(&command, limits, stdio)?;
@@ -108,6 +115,7 @@ impl Server {
                     }
                 }
             }
+            self.has_grown = true;
             if meter.until_next_sample().is_zero() && meter.sample_is_over_limit() {
                 self.channel.send(&Reply::Stopping)?;
                 return Ok(Status::Stopped(Stop::OverLimit));

@@ -59,7 +59,12 @@ impl Terminal {
             let _ = write!(line, "  {FAINT}{}{FAINT:#}", count(effort.rolls, "roll"));
         } else if !case.message.is_empty() {
             let style = if case.verdict == Verdict::Accepted { CAUTION } else { Style::new() };
-            let _ = write!(line, "  {style}{}{style:#}", escape(&case.message));
+            // The advice after the first clause is given once, with the failure below.
+            let _ = write!(
+                line,
+                "  {style}{}{style:#}",
+                escape(case.message.split("; ").next().unwrap_or_default())
+            );
         }
         line + "\n"
     }

@@ -15,6 +15,9 @@ pub static FAMILIES: [Family; 8] = [
     Family::large("marathon", |draw| Box::new(marathon(draw))),
 ];
 
+/// What a hoarder wants, and never wavers from.
+const EVERYTHING: i32 = STARTING_BAG * MOST_PLAYERS;
+
 /// A game steered so that a chosen player wins on a chosen turn.
 struct Plan {
     players: usize,
@@ -64,7 +67,7 @@ impl Plan {
             }
             let wanted = if round < self.relents { self.wanted[table.player] } else { STARTING_BAG };
             let mut choices = [spend, hole(true), hole(false), Some(LOSE)];
-            if (bag < wanted) != draw.percent(self.whims) {
+            if (bag < wanted) != (wanted < EVERYTHING && draw.percent(self.whims)) {
                 choices.swap(0, 1);
             }
             let mut choices = choices.into_iter().flatten();
@@ -107,11 +110,11 @@ fn uniform(draw: &mut Draw) -> Replay {
 /// One player gathers nearly every marble, and often gives them all back.
 fn hoard(draw: &mut Draw) -> Replay {
     let players = draw.edge(FEWEST_PLAYERS, MOST_PLAYERS);
-    let relents = 14 * players;
+    let relents = 30 * players;
     let rounds = relents + draw.pick(&[2, 12 * players]);
     let mut plan =
-        Plan { wanted: [1; MOST_PLAYERS as usize], relents, whims: 0, ..Plan::new(draw, players, rounds) };
-    plan.wanted[draw.edge(0, players - 1) as usize] = i32::MAX;
+        Plan { wanted: [1; MOST_PLAYERS as usize], relents, whims: 10, ..Plan::new(draw, players, rounds) };
+    plan.wanted[draw.edge(0, players - 1) as usize] = EVERYTHING;
     plan.play(draw)
 }
 
