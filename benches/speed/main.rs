@@ -156,7 +156,7 @@ fn against_peers(lab: &Lab, trivial: &str) {
                 "--problem",
                 name,
                 "--no-generate",
-                "--no-testcase-sanity-checks",
+                "--no-test-case-sanity-checks",
                 "--no-bar",
                 "--jobs",
                 1

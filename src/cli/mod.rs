@@ -6,6 +6,7 @@ mod generate;
 mod init;
 mod list;
 mod merge;
+mod operands;
 mod options;
 mod play;
 mod replay;

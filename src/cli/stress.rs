@@ -3,9 +3,9 @@ use std::time::Duration;
 
 use clap::value_parser;
 
+use super::operands::Operands;
 use super::options::{self, JudgingFlags, parse_seed};
 use super::runner::Shell;
-use super::test::Operands;
 use crate::error::{Result, refuse};
 use crate::events::{Job, Seeds, Shard};
 use crate::files;
@@ -18,7 +18,7 @@ const DEFAULT_SEEDS: u64 = 1000;
 /// Run a solution on generated cases until one fails, then shrink it
 #[derive(clap::Args)]
 #[command(
-    allow_missing_positional = true,
+    override_usage = "judge stress [OPTIONS] [PROBLEM] <SOLUTION>",
     after_help = "Examples:
   judge stress dice sol.cpp
   judge stress sugoroku ./a.out --for 30s --first-seed random
@@ -98,7 +98,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<u8> {
             &shell.setting(&config, &args.flags)?,
             journal,
             named,
-            &options::program(&args.operands.solution),
+            &args.operands.solution(),
             &plan,
         )
     })

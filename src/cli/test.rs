@@ -1,20 +1,18 @@
 use std::path::PathBuf;
 
-use clap::ValueHint;
-
-use super::options::{self, JudgingFlags, parse_seed};
+use super::operands::Operands;
+use super::options::{JudgingFlags, parse_seed};
 use super::runner::Shell;
-use crate::config::Config;
 use crate::error::{Error, Result, refuse};
 use crate::events::{Job, Stopped};
 use crate::problem::{Problem, Test, folder};
-use crate::run::{self, Journal, Named, Plan, Tests};
+use crate::run::{self, Journal, Plan, Tests};
 use crate::text;
 
 /// Run a solution on every test of a problem
 #[derive(clap::Args, Clone)]
 #[command(
-    allow_missing_positional = true,
+    override_usage = "judge test [OPTIONS] [PROBLEM] <SOLUTION>",
     after_help = "Examples:
   judge test dice sol.cpp
   judge test sol.cpp --watch
@@ -40,31 +38,6 @@ pub struct Args {
     watch: bool,
     #[command(flatten)]
     pub flags: JudgingFlags,
-}
-
-#[derive(clap::Args, Clone)]
-pub struct Operands {
-    /// A built-in or configured name, or a folder [default: the current folder]
-    #[arg(value_hint = ValueHint::DirPath)]
-    problem: Option<String>,
-    /// An executable, a source file, or a quoted command line
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub solution: String,
-}
-
-impl Operands {
-    pub fn named(&self, config: &Config, flags: &JudgingFlags) -> Result<Named> {
-        let name = &self.solution;
-        if self.problem.is_none()
-            && config.names().contains(&name.as_str())
-            && !std::path::Path::new(name).is_file()
-        {
-            refuse!("`{name}` is a problem; name the solution after it, as in: {name} sol.cpp");
-        }
-        let mut problem = config.problem(self.problem.as_deref())?;
-        problem.apply(&flags.overrides());
-        Ok(Named { problem, argument: self.problem.clone() })
-    }
 }
 
 pub fn run(args: Args, shell: &Shell) -> Result<u8> {
@@ -99,7 +72,7 @@ pub fn once(args: &Args, shell: &Shell, journal: &mut Journal<'_>, first: Option
         &shell.setting(&config, &args.flags)?,
         journal,
         named,
-        &options::program(&args.operands.solution),
+        &args.operands.solution(),
         &plan,
     )
 }

@@ -11,7 +11,7 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::time::{sleep, timeout};
 
 use super::runner::{Shell, blocking};
-use super::{options, test};
+use super::test;
 use crate::error::{Error, Result, exit};
 use crate::events::Job;
 use crate::problem::Source;
@@ -85,7 +85,7 @@ impl Watched {
             Ok(loaded) => loaded,
             Err(error) => return if self.files.is_empty() { Err(error) } else { Ok(()) },
         };
-        let (solution, rules) = (options::program(&args.operands.solution), &problem.rules);
+        let (solution, rules) = (args.operands.solution(), &problem.rules);
         let toolchain = Toolchain::new(config.languages.clone(), &shell.cancel);
         let own = [&problem.generator, &problem.reference, &rules.interactor]
             .into_iter()

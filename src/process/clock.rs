@@ -43,6 +43,7 @@ impl Clock {
 
     /// Like [`Clock::wait`], when the child has just been spoken to. A quick reply arrives in less
     /// time than it takes to sleep and wake, so it is looked for first, for as long as that pays.
+    /// On a shared core, looking means letting the child have the core.
     pub fn wait_for_reply(&mut self, child: &mut Child<'_>) -> Result<Wake> {
         const MOST_SLEEPS_OWED_LOG2: u32 = 8;
         let now = Instant::now();
@@ -50,9 +51,11 @@ impl Clock {
             self.sleeps_owed = self.sleeps_owed.saturating_sub(1);
             return self.wait(&mut [child]);
         }
-        let patience = if child.has_another_core() { QUICK_REPLY } else { Duration::ZERO };
         while !child.read_ready_output()? {
-            if now.elapsed() >= patience {
+            if !child.has_another_core() {
+                std::thread::yield_now();
+            }
+            if now.elapsed() >= QUICK_REPLY {
                 self.sleeps_owed = (1 << self.late_replies.min(MOST_SLEEPS_OWED_LOG2)) - 1;
                 self.late_replies += 1;
                 return self.wait(&mut [child]);

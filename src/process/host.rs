@@ -6,12 +6,16 @@ use std::path::Path;
 
 pub use libc::{SIGINT, SIGPIPE, SIGTERM};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::Access;
+use rustix::fs::{Access, Mode};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    Ok(rustix::fs::chmod(path, Mode::from_raw_mode(0o755))?)
 }
 
 /// Changes whenever the file is replaced or rewritten.

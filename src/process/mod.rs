@@ -26,7 +26,7 @@ pub use child::Child;
 pub use clock::{Clock, Wake};
 pub use ending::{Finished, Status, Stop, Usage};
 pub use host::{
-    SIGINT, SIGPIPE, SIGTERM, file_identity, is_executable, output_is_closed, pin_thread,
+    SIGINT, SIGPIPE, SIGTERM, file_identity, is_executable, make_executable, output_is_closed, pin_thread,
     raise_descriptor_limit,
 };
 pub use launcher::Launcher;

@@ -10,6 +10,7 @@ use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::ptr;
 use std::time::Duration;
 
+use rustix::fs::{Mode, OFlags};
 use rustix::process::Pid;
 
 use super::Status;
@@ -29,6 +30,14 @@ pub fn close_inherited_descriptors() {
         if libc::syscall(libc::SYS_close_range, 3, c_int::MAX, 0) == -1 {
             (3..1024).for_each(|descriptor| _ = libc::close(descriptor));
         }
+    }
+}
+
+/// Gives up the controlling terminal, if there is one, so that no program can read or disturb it.
+pub fn leave_terminal() {
+    if let Ok(terminal) = rustix::fs::open("/dev/tty", OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()) {
+        // SAFETY: the descriptor is open, and this request takes no argument.
+        unsafe { libc::ioctl(terminal.as_raw_fd(), libc::TIOCNOTTY) };
     }
 }
 

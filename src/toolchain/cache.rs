@@ -9,7 +9,7 @@ use crate::cancel::Cancel;
 use crate::digest::Digest;
 use crate::error::{OrMachine, Result};
 use crate::files::{self, DraftFolder};
-use crate::process::{Command, Launcher, Limits, Sandbox};
+use crate::process::{Command, Launcher, Limits, Sandbox, make_executable};
 use crate::units::Size;
 
 const COMPILER_LIMITS: Limits =
@@ -26,7 +26,12 @@ pub fn stage(contents: &BTreeMap<PathBuf, Vec<u8>>) -> Result<PathBuf> {
     if !target.is_dir() {
         let write = || {
             let draft = DraftFolder::inside(&parent)?;
-            contents.iter().try_for_each(|(name, content)| draft.write(name, content).map(drop))?;
+            for (name, content) in contents {
+                let path = draft.write(name, content)?;
+                if content.starts_with(b"#!") {
+                    make_executable(&path)?;
+                }
+            }
             draft.publish(&target)
         };
         write().or_machine(files::writing_cache(&parent))?;

@@ -81,7 +81,10 @@ impl Programs<'_> {
                     contents.insert(member.strip_prefix(base).unwrap_or(&member).to_owned(), content);
                 }
             }
-            spec = ProgramSpec::of_path(&toolchain::stage(&contents)?);
+            let staged = toolchain::stage(&contents)?;
+            let is_one_file = path.is_file() && included.is_none();
+            spec =
+                ProgramSpec::of_path(&if is_one_file { staged.join(files::name_of(path)) } else { staged });
         }
         Ok(spec.labelled(self.label(path)))
     }

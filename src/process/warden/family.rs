@@ -3,7 +3,7 @@
 //! The warden is a subreaper: an orphan becomes its child, whatever session it started. It runs
 //! one program at a time, so every descendant belongs to that program.
 
-use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, getpgid, getpid, kill_process, kill_process_group};
 
 use super::procfs::Process;
 use crate::process::sys::{self, Reaping};
@@ -40,10 +40,11 @@ fn kill_children() -> bool {
         return true;
     }
     let children = Process::current().children();
-    for pid in children.iter().filter_map(|child| child.pid()) {
-        if let Ok(group) = getpgid(Some(pid))
-            && group != getpgrp()
-        {
+    let pids: Vec<Pid> = children.iter().filter_map(|child| child.pid()).collect();
+    // A program may have joined a stranger's group, which is known by its living leader.
+    let is_ours = |group: &Pid| pids.contains(group) || getpgid(Some(*group)).is_err();
+    for &pid in &pids {
+        if let Some(group) = getpgid(Some(pid)).ok().filter(is_ours) {
             let _ = kill_process_group(group, Signal::KILL);
         }
         let _ = kill_process(pid, Signal::KILL);

@@ -3,7 +3,7 @@
 //! It is two processes. The outer one, the keeper, only waits; it tidies up if a program kills
 //! its parent. The inner one serves requests. Being a fresh fork it holds little memory, which
 //! matters because a program's reported peak is never below that of the process that started it.
-//! Both are in a session of their own, so they outlive a killed judge long enough to end the rest.
+//! Both are in a process group of their own, so they outlive a killed judge long enough to end the rest.
 
 mod activity;
 mod family;
@@ -15,7 +15,9 @@ mod server;
 use std::io;
 use std::os::fd::AsFd;
 
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, setsid, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, setpgid, waitpid,
+};
 
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_ARGUMENT};
 use super::sandbox::{self, Cell};
@@ -32,7 +34,9 @@ pub fn serve_if_warden() {
 fn keep() -> io::Result<()> {
     sys::block_signals();
     sys::close_inherited_descriptors();
-    setsid()?;
+    // Not a session: Linux schedules each as a group, which makes a turn on a shared core dearer.
+    setpgid(None, None)?;
+    sys::leave_terminal();
     rustix::thread::set_name(c"warden")?;
     let mut channel = Channel::over(io::stdin().as_fd().try_clone_to_owned()?);
     let (setup, _): (Setup, _) = channel.receive()?;

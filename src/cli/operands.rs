@@ -1,0 +1,39 @@
+//! `[PROBLEM] SOLUTION`, as `test` and `stress` take them.
+
+use std::path::Path;
+
+use clap::ValueHint;
+
+use super::options::{self, JudgingFlags};
+use crate::config::Config;
+use crate::error::{Result, refuse};
+use crate::run::Named;
+use crate::toolchain::ProgramSpec;
+
+/// Both are optional to clap, whose own way of leaving out the first allows no flag between them.
+#[derive(clap::Args, Clone)]
+pub struct Operands {
+    /// A built-in or configured name, or a folder [default: the current folder]
+    #[arg(value_name = "PROBLEM", value_hint = ValueHint::AnyPath)]
+    first: Option<String>,
+    /// An executable, a source file, or a quoted command line
+    #[arg(value_name = "SOLUTION", value_hint = ValueHint::FilePath, required_unless_present = "first")]
+    second: Option<String>,
+}
+
+impl Operands {
+    pub fn solution(&self) -> ProgramSpec {
+        options::program(self.second.as_deref().or(self.first.as_deref()).unwrap_or_default())
+    }
+
+    pub fn named(&self, config: &Config, flags: &JudgingFlags) -> Result<Named> {
+        let argument = self.first.clone().filter(|_| self.second.is_some());
+        let name = self.solution().text;
+        if argument.is_none() && config.names().contains(&name.as_str()) && !Path::new(&name).is_file() {
+            refuse!("`{name}` is a problem; name the solution after it, as in: {name} sol.cpp");
+        }
+        let mut problem = config.problem(argument.as_deref())?;
+        problem.apply(&flags.overrides());
+        Ok(Named { problem, argument })
+    }
+}

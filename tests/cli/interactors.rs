@@ -1,0 +1,100 @@
+//! External interactors: the verdict goes by cause, not by who ended first.
+
+use crate::support::Folder;
+
+#[track_caller]
+fn check(solution: &str, interactor: &str, verdict: &str) {
+    let folder = Folder::new();
+    folder.write("1.in", "");
+    let run = folder.json(&format!("test './actor {solution}' --interactor './actor {interactor} --' --time-limit 300ms --output-limit 64MiB --program-time-limit 2s"));
+    assert_eq!(run.verdict(), verdict, "{solution} against {interactor}\n{}", run.stdout);
+}
+
+#[test]
+fn a_right_dialogue_passes_and_a_wrong_one_is_rejected() {
+    check("echo:2", "say:a expect:a say:b expect:b", "AC");
+    check("say:x lines:2", "say:a expect:a", "WA rejected");
+    check("lines:1", "say:a expect:a", "WA early-exit");
+}
+
+#[test]
+fn a_wrong_move_stands_whatever_the_solution_does_while_the_interactor_thinks() {
+    for afterwards in ["abort", "spin", "hog:400", "exit:0"] {
+        check(&format!("say:wrong {afterwards}"), "sleep:600 expect:right", "WA rejected");
+    }
+}
+
+#[test]
+fn a_crash_of_the_solution_is_its_own_though_the_interactor_writes_on_or_dies() {
+    check("abort", "sleep:100 flood:2 lines:1", "RE signal");
+    check("exit:5", "drain abort", "RE exit-status");
+}
+
+#[test]
+fn a_crash_of_the_interactor_is_a_judge_error_though_the_solution_then_fails() {
+    check("lines:1", "abort", "JE interactor");
+    check("lines:1", "mute:sleep:200,abort", "JE interactor");
+}
+
+#[test]
+fn an_interactor_that_hangs_or_floods_is_a_judge_error() {
+    check("lines:1", "spin", "JE interactor");
+    check("lines:1", "sleep:30000", "JE interactor");
+    check("sleep:1200", "flood:300", "JE interactor");
+}
+
+#[test]
+fn megabytes_of_replies_may_go_unread() {
+    check("say:done", "flood:8 expect:done", "AC");
+}
+
+#[test]
+fn flooding_a_slow_interactor_is_not_waited_out() {
+    check("flood:50", "lines:1 sleep:30000", "ILE wall");
+}
+
+#[test]
+fn both_may_fill_standard_error() {
+    check("flood-errors:8 echo:1", "flood-errors:8 say:a expect:a", "AC");
+}
+
+#[test]
+fn the_solution_may_read_to_the_end_once_the_interactor_closes_its_output() {
+    check("drain say:done", "say:a mute:expect:done", "AC");
+}
+
+#[test]
+fn the_interactors_thinking_is_not_the_solutions_time() {
+    check("echo:1", "burn:500 sleep:1800 say:a expect:a", "AC");
+}
+
+#[test]
+fn a_right_answer_and_then_a_spin_is_too_slow() {
+    check("echo:1 spin", "say:a expect:a", "TLE cpu");
+    check("echo:1 spin", "say:a expect:a drain", "TLE cpu");
+}
+
+#[test]
+fn a_deadlock_is_named_through_a_shell_wrapper_too() {
+    check("lines:2", "say:a lines:1", "ILE deadlock");
+    check("lines:1 put:a lines:1", "say:a sh:cat>/dev/null", "ILE deadlock");
+}
+
+#[test]
+fn the_file_that_a_testlib_interactor_writes_is_graded_or_warned_of() {
+    let folder = Folder::new();
+    folder.write("1.in", "in").write("1.ans", "ans").script("checker", "cat \"$2\" >&2; exit 1");
+    let test = "test true --interactor './actor write:$2 --'";
+    folder.judge(test).exits(0).says("no checker to grade it");
+    folder.judge(&format!("{test} --checker ./checker")).exits(1).says("the checker says: written");
+    assert_eq!(folder.read("1.ans"), "ans");
+}
+
+#[test]
+fn a_failure_keeps_its_transcript_and_replays() {
+    let folder = Folder::new();
+    let run = folder.json("stress './actor lines:1 say:no' --generator echo --interactor './actor show:$1 expect:yes --' --no-shrink").exits(1);
+    assert_eq!(folder.read(&run.failure("stdin")), "1\n");
+    folder.judge("replay").exits(1).says("| < 1 | > no");
+    folder.judge("replay --solution 'echo yes'").exits(0);
+}

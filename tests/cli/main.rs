@@ -1,0 +1,23 @@
+//! The judge as its users meet it: the real binary, on real child processes.
+//!
+//! Tests that need more than Rust are ignored by default; .ci/run runs them too.
+
+mod bad_input;
+mod builds;
+mod cleanup;
+mod compatibility;
+mod folders;
+mod games;
+mod interactors;
+mod languages;
+mod own_problems;
+mod packages;
+mod readme;
+mod reports;
+mod sandbox;
+mod shards;
+mod stress;
+mod support;
+mod verdicts;
+mod verify;
+mod watch;

@@ -1,0 +1,86 @@
+//! Problems of one's own, and their programs.
+
+use crate::support::Folder;
+
+#[test]
+fn what_init_writes_passes_verify_and_adds_to_judge_toml() {
+    let folder = Folder::empty();
+    folder.write("judge.toml", "# mine\nformat = 1\n");
+    folder.judge("init best").exits(0);
+    folder.judge("init 'it'\\''s 数 \"x\"' --interactive").exits(0);
+    folder.judge("verify").exits(0).says("4 of 4 solutions as expected");
+    folder.shell("cd best && judge test best solution.rs && judge show best").exits(0).says("Best stretch");
+    folder.judge("init best").exits(2).says("already");
+    assert!(folder.read("judge.toml").starts_with("# mine\n"));
+}
+
+#[test]
+fn paths_in_judge_toml_are_relative_to_it_and_flags_override_it() {
+    let folder = Folder::new();
+    let config = "[defaults]\ntime-limit = \"3s\"\n[problems.dice]\ngenerator = \"./sum generate {seed}\"\nreference = \"./sum right\"";
+    folder.write("judge.toml", config).write("deep/er/keep", "");
+    let limit = |flags: &str| {
+        let run = folder
+            .shell(&format!("cd deep/er && judge stress dice '../../sum right' --seeds 5 --json {flags}"))
+            .exits(0);
+        run.lines("run")[0]["limits"]["time_ms"].clone()
+    };
+    assert_eq!([limit(""), limit("--time-limit 1s")], [3000.0, 1000.0]);
+}
+
+#[test]
+fn a_program_that_crashes_hangs_or_floods_is_a_judge_error_with_its_words_and_the_seed() {
+    let folder = Folder::new();
+    for role in ["generator", "reference", "validator", "checker"] {
+        for (steps, fate) in [("abort", "SIGABRT"), ("spin", "CPU time"), ("sleep:30000", "wall limit")] {
+            let others = ["generator", "reference"]
+                .map(|other| if other == role { String::new() } else { format!("--{other} true") })
+                .join(" ");
+            let flags = format!(
+                "{others} --{role} './actor warn:oops {steps} --' --program-time-limit 50ms --first-seed 9 -j1"
+            );
+            let run = folder.json(&format!("stress true {flags}")).exits(3).says("oops").says(fate);
+            assert_eq!((run.verdict(), run.column("seed")), (format!("JE {role}"), vec!["9".into()]));
+        }
+    }
+    let flooded = folder
+        .json("stress true --generator true --reference './actor flood:300' -j1")
+        .exits(3)
+        .says("printed more than 256 MiB");
+    folder.shell(&flooded.failure("command")).exits(3);
+    folder
+        .write("broken.rs", "fn")
+        .judge("stress true --generator broken.rs --reference true")
+        .exits(3)
+        .says("broken.rs does not compile");
+    folder
+        .judge("stress dice true --generator 'echo 11'")
+        .exits(3)
+        .says("for seed 1 the generator printed an illegal input:1:");
+}
+
+#[test]
+fn awkward_paths_work_in_every_role_and_in_the_printed_command() {
+    let folder = Folder::empty();
+    let name = |role: &str| format!("a b/it's \"{role}\" $(touch pwned) 数;*");
+    let bodies = [
+        ("solution", "echo wrong"),
+        ("generator", "echo $1"),
+        ("reference", "cat"),
+        ("validator", "true"),
+        ("checker", "cmp \"$2\" \"$3\""),
+        ("interactor", "exit 1"),
+    ];
+    for (role, body) in bodies {
+        folder.script(&name(role), body);
+    }
+    for judges in ["checker", "interactor"] {
+        let flags = ["generator", "reference", "validator", judges]
+            .map(|role| format!("--{role} {}", shell_words::quote(&name(role))));
+        let run = folder
+            .json(&format!("stress {} {}", shell_words::quote(&name("solution")), flags.join(" ")))
+            .exits(1);
+        assert_eq!(folder.shell(&format!("{} --json", run.failure("command"))).verdict(), "WA rejected");
+    }
+    assert!(!folder.path("pwned").exists());
+}

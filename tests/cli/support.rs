@@ -1,0 +1,275 @@
+//! A fresh folder to run the judge in, and ways to read what it says.
+
+use std::collections::HashMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const SHARED: &str = env!("CARGO_TARGET_TMPDIR");
+const NOBODY: u32 = 65534;
+
+/// Two squares, and one move to the right wins.
+pub const ONE_STEP: &str = "2\n1 1 1 1 1 1\n1 2\n0 0\n";
+
+/// Holds `actor` and `sum` from tests/fixtures, and a link to the project's `solutions`.
+pub struct Folder {
+    folder: tempfile::TempDir,
+    as_nobody: bool,
+    env: Vec<(String, String)>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+fn fixture(name: &str) -> PathBuf {
+    static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
+    let build = || {
+        let (draft, binary) = (tempfile::tempdir_in(SHARED).unwrap(), Path::new(SHARED).join(name));
+        let mut rustc = Command::new("rustc");
+        rustc
+            .args([
+                "-O",
+                "--edition=2021",
+                "-Cstrip=symbols",
+                &format!("{ROOT}/tests/fixtures/{name}.rs"),
+                "--out-dir",
+            ])
+            .arg(draft.path());
+        assert!(rustc.status().unwrap().success());
+        fs::rename(draft.path().join(name), &binary).unwrap();
+        binary
+    };
+    BUILT.lock().unwrap().entry(name.into()).or_insert_with(build).clone()
+}
+
+/// By another process: a file that this one has open for writing may be held by a fork in another
+/// test, and then it cannot be executed.
+pub fn copy(from: impl AsRef<Path>, to: impl AsRef<Path>) {
+    assert!(Command::new("cp").arg("-r").args([from.as_ref(), to.as_ref()]).status().unwrap().success());
+}
+
+impl Folder {
+    pub fn empty() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), as_nobody: false, env: Vec::new() }
+    }
+
+    pub fn new() -> Self {
+        let folder = Self::empty();
+        for name in ["actor", "sum"] {
+            copy(fixture(name), folder.path(name));
+        }
+        std::os::unix::fs::symlink(format!("{ROOT}/solutions"), folder.path("solutions")).unwrap();
+        folder
+    }
+
+    /// One for the current user, and if that is root, one for an ordinary user too.
+    pub fn for_each_user() -> Vec<Self> {
+        let mut folders = vec![Self::new()];
+        if rustix::process::geteuid().is_root() {
+            let folder = Self { as_nobody: true, ..Self::new() };
+            copy(JUDGE, folder.path("judge"));
+            folder.chmod("", 0o777);
+            folders.push(folder);
+        }
+        folders
+    }
+
+    pub fn with_env(mut self, name: &str, value: &str) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn absolute(&self, name: &str) -> String {
+        self.path(name).to_str().unwrap().into()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        self.executable(name, &format!("#!/bin/sh\n{body}\n"))
+    }
+
+    pub fn executable(&self, name: &str, content: &str) -> &Self {
+        self.write(name, "").write(".script", content);
+        copy(self.path(".script"), self.path(".copy"));
+        fs::rename(self.path(".copy"), self.path(name)).unwrap();
+        self.chmod(name, 0o755);
+        self
+    }
+
+    pub fn chmod(&self, name: &str, mode: u32) {
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}")))
+            .into_owned()
+    }
+
+    /// The names in a folder, sorted.
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let mut names: Vec<_> = fs::read_dir(self.path(name))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    fn prepare(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        let path =
+            format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        command
+            .current_dir(&self.folder)
+            .env("PATH", path)
+            .env("XDG_CACHE_HOME", SHARED)
+            .stdin(Stdio::null());
+        for name in ["GITHUB_ACTIONS", "NO_COLOR", "CLICOLOR_FORCE", "RUST_BACKTRACE", "LD_LIBRARY_PATH"] {
+            command.env_remove(name);
+        }
+        if self.as_nobody {
+            command
+                .uid(NOBODY)
+                .gid(NOBODY)
+                .env("XDG_CACHE_HOME", self.path("cache"))
+                .env("PATH", "/usr/bin:/bin");
+        }
+        command.envs(self.env.iter().cloned()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// The arguments are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.prepare(if self.as_nobody { self.path("judge") } else { JUDGE.into() });
+        command.args(shell_words::split(arguments).unwrap());
+        command
+    }
+
+    pub fn judge(&self, arguments: &str) -> Run {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    pub fn json(&self, arguments: &str) -> Run {
+        self.judge(&format!("{arguments} --json"))
+    }
+
+    /// A shell line, in which `judge` is the binary under test.
+    pub fn shell(&self, line: &str) -> Run {
+        self.prepare("/bin/sh").args(["-c", line]).output().unwrap().into()
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).expect("the judge prints only UTF-8");
+        let run = Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        };
+        assert!(!run.stderr.contains("panicked at src/"), "{run:#?}");
+        run
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// In either stream, whatever the line breaks.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let all = format!("{}\n{}", self.stdout, self.stderr);
+        assert!(flat(&all).contains(&flat(words)), "no {words:?} in\n{all}");
+        self
+    }
+
+    pub fn lines(&self, kind: &str) -> Vec<Value> {
+        let lines = self
+            .stdout
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap_or_else(|_| panic!("not JSON: {line}")));
+        lines.filter(|line| line["type"] == kind).collect()
+    }
+
+    #[track_caller]
+    pub fn summary(&self) -> Value {
+        let summary = self.lines("summary").pop().unwrap_or_else(|| panic!("no summary: {self:#?}"));
+        assert_eq!(summary["ok"], self.code == 0);
+        summary
+    }
+
+    /// A field of the first failure.
+    #[track_caller]
+    pub fn failure(&self, field: &str) -> String {
+        self.summary()["failure"][field]
+            .as_str()
+            .unwrap_or_else(|| panic!("no failure.{field}: {self:#?}"))
+            .into()
+    }
+
+    /// A field of each case.
+    pub fn column(&self, field: &str) -> Vec<String> {
+        self.lines("case")
+            .iter()
+            .map(|case| case[field].as_str().map_or_else(|| case[field].to_string(), Into::into))
+            .collect()
+    }
+
+    /// The only case, as `AC` or as `WA off-board`.
+    #[track_caller]
+    pub fn verdict(&self) -> String {
+        let [case] = &self.lines("case")[..] else { panic!("not one case: {self:#?}") };
+        format!("{} {}", case["verdict"].as_str().unwrap(), case["reason"].as_str().unwrap_or_default())
+            .trim()
+            .into()
+    }
+
+    /// The cases without their measurements.
+    pub fn outcomes(&self) -> Vec<Vec<String>> {
+        ["case", "seed", "family", "verdict", "reason", "rolls"].map(|field| self.column(field)).into()
+    }
+}
+
+/// A guard against hanging, far above any time that a test needs.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < Duration::from_secs(20), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub fn signal(child: &Child, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
