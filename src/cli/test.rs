@@ -6,6 +6,7 @@ use super::runner::Shell;
 use crate::error::{Error, Result, refuse};
 use crate::events::{Job, Stopped};
 use crate::problem::{Problem, Test, folder};
+use crate::process::Launcher;
 use crate::run::{self, Journal, Plan, Tests};
 use crate::text;
 
@@ -43,6 +44,9 @@ pub struct Args {
 pub fn run(args: Args, shell: &Shell) -> Result<u8> {
     if args.watch {
         return super::watch::run(args, shell);
+    }
+    if !args.flags.run.sandbox && !args.flags.run.pin {
+        Launcher::warm_up();
     }
     shell.run(Job::Test, args.flags.reports.clone(), move |shell, journal| once(&args, shell, journal, None))
 }

@@ -3,6 +3,7 @@
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::Mutex;
 
 use tempfile::TempDir;
 
@@ -23,20 +24,46 @@ pub struct Launcher {
     _scratch: Option<TempDir>,
 }
 
-impl Launcher {
-    /// `scratch` is removed when the launcher is dropped, or the judge is killed.
-    pub fn new(sandbox: Option<&Sandbox>, scratch: Option<TempDir>, cancel: &Cancel) -> Result<Self> {
+/// A warden that has not been told its setup.
+struct Unused {
+    channel: Channel,
+    warden: std::process::Child,
+    cores: u32,
+}
+
+static SPARE: Mutex<Option<Unused>> = Mutex::new(None);
+
+impl Unused {
+    fn start(is_for_sandbox: bool) -> Result<Self> {
         let (channel, theirs) = Channel::pair().or_machine("open a socket")?;
         let mut command = std::process::Command::new("/proc/self/exe");
         command.arg0("warden").arg(WARDEN_ARGUMENT).stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
-        if sandbox.is_some() {
+        if is_for_sandbox {
             command.env_clear().envs(sandbox::ENVIRONMENT);
         }
-        let warden = command.spawn().or_machine("start a helper process")?;
-        drop(command);
+        Ok(Self { channel, warden: command.spawn().or_machine("start a helper process")?, cores: cores() })
+    }
+}
+
+fn cores() -> u32 {
+    rustix::thread::sched_getaffinity(None).map_or(1, |allowed| allowed.count())
+}
+
+impl Launcher {
+    /// Starts a warden ahead of need, so that it loads while the judge reads its settings.
+    pub fn warm_up() {
+        if let Ok(mut spare) = SPARE.lock() {
+            *spare = Unused::start(false).ok();
+        }
+    }
+
+    /// `scratch` is removed when the launcher is dropped, or the judge is killed.
+    pub fn new(sandbox: Option<&Sandbox>, scratch: Option<TempDir>, cancel: &Cancel) -> Result<Self> {
+        let cores = cores();
+        let spare = || SPARE.lock().ok()?.take_if(|spare| sandbox.is_none() && spare.cores == cores);
+        let Unused { channel, warden, .. } = spare().map_or_else(|| Unused::start(sandbox.is_some()), Ok)?;
         let setup =
             Setup { sandbox: sandbox.cloned(), scratch: scratch.as_ref().map(|dir| dir.path().to_owned()) };
-        let cores = rustix::thread::sched_getaffinity(None).map_or(1, |allowed| allowed.count());
         let mut launcher = Self { channel, cancel: cancel.clone(), cores, warden, _scratch: scratch };
         launcher.channel.send(&setup).or_machine(REACH_WARDEN)?;
         if sandbox.is_some() {

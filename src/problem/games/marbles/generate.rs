@@ -1,7 +1,7 @@
 //! Marbles inputs that hunt for mistakes.
 
 use super::PROMISED_ROLLS;
-use super::rules::{FEWEST_PLAYERS, LOSE, MOST_PLAYERS, Replay, STARTING_BAG, Table};
+use super::rules::{FEWEST_PLAYERS, Holes, LOSE, MOST_PLAYERS, Replay, STARTING_BAG, Table};
 use crate::problem::games::{Draw, Family};
 
 pub static FAMILIES: [Family; 8] = [
@@ -27,7 +27,8 @@ struct Plan {
     /// What each player tries to hold, until round `relents`, and `STARTING_BAG` from then on.
     wanted: [i32; MOST_PLAYERS as usize],
     relents: i32,
-    holes: Vec<u8>,
+    /// The holes that it plays.
+    holes: Holes,
     /// The chances, in percent, of spending by a six and of acting against the plan.
     sixes: i32,
     whims: i32,
@@ -41,7 +42,7 @@ impl Plan {
             rounds: rounds / 2 * 2,
             wanted: [STARTING_BAG; MOST_PLAYERS as usize],
             relents: i32::MAX,
-            holes: vec![1, 2, 3, 4, 5],
+            holes: Holes::ALL,
             sixes: 0,
             whims: 20,
         }
@@ -54,44 +55,43 @@ impl Plan {
         Self { wanted, sixes: draw.pick(&[0, 20, 50, 100]), ..Self::new(draw, players, rounds) }
     }
 
-    fn play(mut self, draw: &mut Draw) -> Replay {
+    fn play(self, draw: &mut Draw) -> Replay {
         let mut round = 0;
         Replay::play_out(self.players, |table| {
             round += i32::from(table.player == 0);
             let bag = table.bags[table.player];
-            draw.shuffle(&mut self.holes);
-            let hole = |filled| self.holes.iter().copied().find(|&hole| table.is_filled(hole) == filled);
+            let start = draw.between(1, 5) as u8;
+            let hole = |filled| self.holes.among(table.filled, filled).first_from(start);
             let spend = if draw.percent(self.sixes) { Some(LOSE) } else { hole(false) };
             if table.player == self.winner && bag > self.rounds - round {
                 return spend.unwrap_or(LOSE);
             }
             let wanted = if round < self.relents { self.wanted[table.player] } else { STARTING_BAG };
-            let mut choices = [spend, hole(true), hole(false), Some(LOSE)];
-            if (bag < wanted) != (wanted < EVERYTHING && draw.percent(self.whims)) {
-                choices.swap(0, 1);
-            }
-            let mut choices = choices.into_iter().flatten();
-            let fallback = hole(true).unwrap_or(LOSE);
-            choices.find(|&face| nobody_wins(*table, face, self.players - 1)).unwrap_or(fallback)
+            let takes = (bag < wanted) != (wanted < EVERYTHING && draw.percent(self.whims));
+            let (first, second) = if takes { (hole(true), spend) } else { (spend, hole(true)) };
+            let is_safe = |face: &u8| nobody_wins(table, *face, self.players - 1);
+            let safe = [first, second, hole(false), Some(LOSE)].into_iter().flatten().find(is_safe);
+            safe.or(hole(true)).unwrap_or(LOSE)
         })
     }
 }
 
 /// Whether, after this face, the next `turns` turns can be played without a winner.
-fn nobody_wins(mut table: Table, face: u8, turns: usize) -> bool {
-    if table.play(face).bag == 0 {
-        return false;
+fn nobody_wins(table: &Table, face: u8, turns: usize) -> bool {
+    // Nobody plays twice in these turns, so only a last marble is at risk.
+    if !table.bags.contains(&1) {
+        return true;
     }
-    let hole = |filled| (1..LOSE).find(|&hole| table.is_filled(hole) == filled);
-    let all_are_safe = table.bags.iter().all(|&bag| bag > 1);
-    turns == 0
-        || all_are_safe
-        || [hole(false), hole(true)].into_iter().flatten().any(|next| nobody_wins(table, next, turns - 1))
+    let mut after = *table;
+    let survives = after.play(face).bag > 0;
+    let hole = |filled| Holes::ALL.among(after.filled, filled).first_from(1);
+    let mut replies = [false, true].into_iter().filter_map(hole);
+    survives && (turns == 0 || replies.any(|next| nobody_wins(&after, next, turns - 1)))
 }
 
 /// One hole is filled and emptied over and over.
 fn one_hole(draw: &mut Draw) -> Replay {
-    let holes = vec![draw.edge(1, 5) as u8];
+    let holes = Holes::only(draw.edge(1, 5) as u8);
     Plan { holes, ..Plan::short(draw, 6) }.play(draw)
 }
 

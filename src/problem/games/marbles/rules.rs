@@ -6,14 +6,36 @@ pub const STARTING_BAG: i32 = 10;
 /// The face that loses a marble for good. The others are holes.
 pub const LOSE: u8 = 6;
 
+/// A set of the holes 1 to 5, a bit for each.
+#[derive(Clone, Copy)]
+pub struct Holes(u16);
+
+impl Holes {
+    pub const ALL: Self = Self(0b11111);
+
+    pub fn only(hole: u8) -> Self {
+        Self(1 << (hole - 1))
+    }
+
+    /// Those that are in `others`, or those that are not.
+    pub fn among(self, others: Self, are_in: bool) -> Self {
+        Self(self.0 & if are_in { others.0 } else { !others.0 })
+    }
+
+    /// The first from `start` on, going round from 5 to 1.
+    pub fn first_from(self, start: u8) -> Option<u8> {
+        let skipped = ((self.0 | self.0 << 5) >> (start - 1)).trailing_zeros() as u8;
+        (self.0 != 0).then_some((start - 1 + skipped) % 5 + 1)
+    }
+}
+
 /// A game in progress. Players are counted from 0.
 #[derive(Clone, Copy)]
 pub struct Table {
     pub players: usize,
     pub player: usize,
     pub bags: [i32; MOST_PLAYERS as usize],
-    /// Bit n is set while hole n holds a marble.
-    filled: u8,
+    pub filled: Holes,
 }
 
 pub struct Move {
@@ -25,18 +47,13 @@ pub struct Move {
 
 impl Table {
     pub fn new(players: usize) -> Self {
-        Self { players, player: 0, bags: [STARTING_BAG; MOST_PLAYERS as usize], filled: 0 }
-    }
-
-    pub fn is_filled(&self, hole: u8) -> bool {
-        self.filled & (1 << hole) != 0
+        Self { players, player: 0, bags: [STARTING_BAG; MOST_PLAYERS as usize], filled: Holes(0) }
     }
 
     pub fn play(&mut self, face: u8) -> Move {
-        let (player, took) = (self.player, self.is_filled(face));
-        if face != LOSE {
-            self.filled ^= 1 << face;
-        }
+        let hole = Holes::only(face).0 & Holes::ALL.0;
+        let (player, took) = (self.player, self.filled.0 & hole != 0);
+        self.filled.0 ^= hole;
         self.bags[player] += if took { 1 } else { -1 };
         self.player = if player + 1 == self.players { 0 } else { player + 1 };
         Move { player, took, bag: self.bags[player] }
