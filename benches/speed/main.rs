@@ -144,7 +144,7 @@ fn against_peers(lab: &Lab, trivial: &str) {
         }
     };
     package("small", "pass-fail", 1000, "trivial.c");
-    package("games", "interactive", 200, "echo.c");
+    package("games", "interactive", 1000, "echo.c");
     lab.copy("benches/speed/programs/interactor.c", "games/output_validator/interactor.c");
 
     let folder = || lab.judge(&words!["test", "small-oj", trivial, "-j1"]);
@@ -168,7 +168,7 @@ fn against_peers(lab: &Lab, trivial: &str) {
     });
     lab.compare_with_peer("1000 small tests against BAPCtools", "bt", 10.0, folder, || bapc("small"));
     let games = || lab.judge(&words!["test", "games", "games/submissions/accepted/solution.c", "-j1"]);
-    lab.compare_with_peer("200 games with an interactor against BAPCtools", "bt", 5.0, games, || {
+    lab.compare_with_peer("1000 games with an interactor against BAPCtools", "bt", 5.0, games, || {
         bapc("games")
     });
 }

@@ -36,9 +36,13 @@ impl Bench {
         Ok((solution_launcher(&mut self.for_solution, sandbox, &self.cancel)?, programs))
     }
 
+    fn scratch_path(&mut self, name: &str) -> Result<PathBuf> {
+        Ok(programs_launcher(&mut self.for_programs, &self.cancel)?.1.join(name))
+    }
+
     /// A path in the scratch folder at which there is nothing.
     pub(super) fn vacant_path(&mut self, name: &str) -> Result<PathBuf> {
-        let path = programs_launcher(&mut self.for_programs, &self.cancel)?.1.join(name);
+        let path = self.scratch_path(name)?;
         // A new file, because ext4 flushes one that is truncated and written again.
         let removed = fs::remove_file(&path)
             .or_else(|cause| if path.is_dir() { fs::remove_dir_all(&path) } else { Err(cause) });
@@ -55,14 +59,24 @@ impl Bench {
         Ok(path)
     }
 
-    /// A new folder with copies of the files in `contents`.
+    /// A folder with copies of the files in `contents`, and nothing else.
     pub(super) fn folder(&mut self, name: &str, contents: Option<&Path>) -> Result<PathBuf> {
-        let path = self.vacant_path(name)?;
+        let path = self.scratch_path(name)?;
+        // Most runs leave it empty, and making a folder on a disk is slow.
+        if contents.is_none() && is_unused_folder(&path) {
+            return Ok(path);
+        }
+        self.vacant_path(name)?;
         let filled = fs::create_dir(&path)
             .and_then(|()| contents.map_or(Ok(()), |from| crate::files::copy_folder(from, &path)));
         filled.or_machine(in_scratch(&path))?;
         Ok(path)
     }
+}
+
+fn is_unused_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|folder| folder.is_dir() && !folder.permissions().readonly())
+        && fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
 }
 
 fn in_scratch(path: &Path) -> String {

@@ -38,6 +38,8 @@ impl Unused {
         let (channel, theirs) = Channel::pair().or_machine("open a socket")?;
         let mut command = std::process::Command::new("/proc/self/exe");
         command.arg0("warden").arg(WARDEN_ARGUMENT).stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
+        // Container images often set this, and it would hide a missing flush.
+        command.env_remove("PYTHONUNBUFFERED");
         if is_for_sandbox {
             command.env_clear().envs(sandbox::ENVIRONMENT);
         }

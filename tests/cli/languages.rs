@@ -55,7 +55,7 @@ fn a_missing_flush_is_a_deadlock_with_the_call_for_the_language() {
     ] {
         let run = folder
             .write(name, source)
-            .shell(&format!("env -u PYTHONUNBUFFERED judge test sugoroku {name} --input board --json"));
+            .shell(&format!("PYTHONUNBUFFERED=1 judge test sugoroku {name} --input board --json"));
         assert_eq!(run.says(call).verdict(), "ILE deadlock", "{name}");
     }
 }

@@ -48,6 +48,11 @@ fn data_reaches_the_solution_byte_for_byte() {
 }
 
 #[test]
+fn each_case_starts_in_an_empty_folder() {
+    package("").judge("test p 'sh -c \"ls; cat; touch left\"' --time-limit 1s -j1").exits(0);
+}
+
+#[test]
 fn each_folder_holds_its_submissions_to_its_formats_rule() {
     for (metadata, met) in
         [("limits: {memory: 64}", true), (&format!("{MODERN}limits: {{memory: 64}}"), false)]
