@@ -182,6 +182,9 @@ pub struct Shrunk {
     pub from: String,
     pub to: String,
     pub attempts: u64,
+    /// More time might have found a smaller input.
+    #[serde(default)]
+    pub out_of_time: bool,
 }
 
 /// The first failure of its kind, with what a report shows of it.

@@ -29,6 +29,14 @@ pub fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Enough of a file to tell its kind by, or nothing if it cannot be read.
+pub fn head(path: &Path) -> Vec<u8> {
+    const LENGTH: usize = 256;
+    let mut head = Vec::with_capacity(LENGTH);
+    let _ = File::open(path).and_then(|file| file.take(LENGTH as u64).read_to_end(&mut head));
+    head
+}
+
 /// Reads a file of settings, however its editor saved it.
 pub fn read_settings(path: &Path) -> Result<String> {
     String::from_utf8(text::normalize(read(path, SETTINGS_LIMIT)?)).map_err(|error| {

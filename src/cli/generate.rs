@@ -43,7 +43,10 @@ pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
     run::generate(&setting, problem, args.seed..args.seed + count, family, args.out.is_some(), |case| {
         match &args.out {
             Some(folder) => write(case, folder, shell)?,
-            None if shell.global.json => shell.tell("input", json!({ "seed": case.seed, "family": case.family, "text": String::from_utf8_lossy(&case.input) }), ""),
+            None if shell.global.json => {
+                let text = String::from_utf8_lossy(&case.input);
+                shell.tell("input", json!({ "seed": case.seed, "family": case.family, "text": text }), "");
+            }
             None => shell.console.print_exactly(&case.input),
         }
         shell.cancel.check()

@@ -4,12 +4,13 @@ use std::path::{Component, Path, PathBuf};
 use super::runner::Shell;
 use crate::config::{self, Config};
 use crate::error::{Error, Result, exit, refuse};
+use crate::problem::games;
 use crate::{embedded, files, text};
 
 /// The part of a template that goes into judge.toml.
 const ENTRY: &str = "entry.toml";
 
-/// Start a problem of your own
+/// Start a problem of your own, with small programs in Rust to replace
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge init sum\n  judge init guess --interactive")]
 pub struct Args {
@@ -33,6 +34,9 @@ pub fn run(Args { name, interactive }: &Args, shell: &Shell) -> Result<u8> {
     let settings = config.path().unwrap_or(Path::new(config::FILE_NAME));
     if config.configured().contains(&name.as_str()) {
         refuse!("{} has a problem `{name}` already; choose another name", settings.display());
+    }
+    if games::find(name).is_some() {
+        refuse!("`{name}` is a built-in problem already; choose another name");
     }
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
         refuse!("{name} exists already; choose another name");

@@ -23,7 +23,13 @@ pub fn run(shell: &Shell) -> Result<u8> {
     for problem in problems {
         let (rules, kind, tests) = (&problem.rules, problem.kind(), problem.tests.len());
         let time = problem.timing.is_none_or(|timing| timing.is_stated).then_some(rules.time);
-        let fields = json!({ "name": problem.name, "kind": kind, "time_limit_ms": time.map(millis), "memory_limit_kib": rules.memory.in_kib(), "tests": tests });
+        let fields = json!({
+            "name": problem.name,
+            "kind": kind,
+            "time_limit_ms": time.map(millis),
+            "memory_limit_kib": rules.memory.in_kib(),
+            "tests": tests,
+        });
         let time = time.map_or("derived".into(), show_duration);
         shell.tell(
             "problem",

@@ -20,6 +20,7 @@ mod watch;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 use options::Global;
 use runner::Shell;
@@ -98,14 +99,16 @@ fn reject(error: &clap::Error) -> u8 {
     if !error.use_stderr() {
         return exit::OK;
     }
+    let shell = Shell::new(Global::default());
+    if error.kind() == ErrorKind::UnknownArgument
+        && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'))
+    {
+        shell.console.complain("A command line is one argument, so quote it: \"python3 sol.py\"\n");
+    }
     if std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();
         let message = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        crate::report::print_json(
-            &Shell::new(Global::default()).console,
-            "error",
-            &serde_json::json!({ "message": message }),
-        );
+        crate::report::print_json(&shell.console, "error", &serde_json::json!({ "message": message }));
     }
     exit::USAGE
 }

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "COUNT", value_parser = value_parser!(u64).range(1..))]
     seeds: Option<u64>,
     /// The seed to start from
-    #[arg(long, value_name = "N|random", default_value = "1", value_parser = parse_first_seed)]
+    #[arg(long, alias = "seed", value_name = "N|random", default_value = "1", value_parser = parse_first_seed)]
     first_seed: FirstSeed,
     /// Stop after this long; alone, it lifts the 1000
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
@@ -49,10 +49,10 @@ pub struct Args {
     #[arg(long)]
     keep_going: bool,
     /// Keep a failure as it was generated
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shrink_for")]
     no_shrink: bool,
     /// The longest that a failure is shrunk for
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration, conflicts_with = "no_shrink")]
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     shrink_for: Duration,
     #[command(flatten)]
     flags: JudgingFlags,

@@ -8,7 +8,7 @@ use crate::events::{Job, Stopped};
 use crate::problem::{Problem, Test, folder};
 use crate::process::Launcher;
 use crate::run::{self, Journal, Plan, Tests};
-use crate::text;
+use crate::{files, text};
 
 /// Run a solution on every test of a problem
 #[derive(clap::Args, Clone)]
@@ -101,6 +101,13 @@ fn select(args: &Args, problem: &Problem) -> Result<Vec<Test>> {
     }
     for input in &args.input {
         input.metadata().map_err(|cause| Error::file("read", input, &cause))?;
+        if matches!(files::extension_of(input), "ans" | "out") && input.with_extension("in").exists() {
+            refuse!(
+                "{} is an answer; its input is {}",
+                input.display(),
+                input.with_extension("in").display()
+            );
+        }
         tests.push(problem.extra_test(input.to_string_lossy(), folder::source_of(input), args.seed));
     }
     Ok(tests)

@@ -1,10 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::options::{JudgingFlags, ProgramFlags};
 use super::runner::Shell;
-use crate::error::{Result, exit};
+use crate::error::{Result, exit, refuse};
 use crate::judging::Strictness;
 use crate::report::style::{BAD, CAUTION, GOOD};
 use crate::run::{self, Legality};
@@ -14,9 +14,9 @@ use crate::text::escape;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  judge validate dice --strict tests/1.in tests/2.in")]
 pub struct Args {
-    /// A built-in or configured name, or a folder
+    /// A built-in or configured name, or a folder; left out, the current folder
     problem: String,
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Demand the exact layout and every promised bound, as `verify` does of test data
     #[arg(long)]
@@ -27,12 +27,18 @@ pub struct Args {
 
 pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
     let config = shell.config()?;
-    let mut problem = config.problem(Some(&args.problem))?;
+    let is_an_input = Path::new(&args.problem).is_file() && !config.names().contains(&args.problem.as_str());
+    let files: Vec<PathBuf> =
+        is_an_input.then(|| args.problem.clone().into()).into_iter().chain(args.files.clone()).collect();
+    let mut problem = config.problem((!is_an_input).then_some(&args.problem))?;
+    if files.is_empty() {
+        refuse!("name the files to validate after the problem");
+    }
     problem.apply(&args.programs.overrides());
     let strictness = if args.strict { Strictness::Strict } else { Strictness::Lenient };
     let findings =
-        run::validate(&shell.setting(&config, &JudgingFlags::default())?, problem, &args.files, strictness)?;
-    for (file, legality) in args.files.iter().map(|file| file.to_string_lossy()).zip(&findings) {
+        run::validate(&shell.setting(&config, &JudgingFlags::default())?, problem, &files, strictness)?;
+    for (file, legality) in files.iter().map(|file| file.to_string_lossy()).zip(&findings) {
         let name = escape(file.as_bytes());
         let (legal, message, text) = match legality {
             Legality::Legal(None) => (true, "", format!("{GOOD}legal{GOOD:#}   {name}\n")),

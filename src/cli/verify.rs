@@ -1,11 +1,13 @@
 use std::path::Path;
 
+use clap::value_parser;
+
 use super::options::JudgingFlags;
 use super::runner::Shell;
 use crate::config::Config;
 use crate::error::Result;
 use crate::events::Job;
-use crate::problem::{games, kattis};
+use crate::problem::{LAST_SEED, games, kattis};
 use crate::run::{self, Named, VerifyOptions};
 
 /// Check that test data is valid, and that every listed solution gets its expected verdict
@@ -16,7 +18,7 @@ pub struct Args {
     #[arg(value_name = "PROBLEM", value_hint = clap::ValueHint::DirPath)]
     problems: Vec<String>,
     /// How many generated cases follow the tests
-    #[arg(long, value_name = "COUNT", default_value_t = 60, value_parser = clap::value_parser!(u64).range(..=crate::problem::LAST_SEED))]
+    #[arg(long, value_name = "COUNT", default_value_t = 60, value_parser = value_parser!(u64).range(..=LAST_SEED))]
     seeds: u64,
     /// Exit with 2 if a language is not installed, instead of skipping its programs
     #[arg(long)]
@@ -33,7 +35,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<u8> {
             problem.apply(&args.flags.overrides());
             Ok(Named { problem, argument: argument.map(Into::into) })
         };
-        let problems = arguments(&args, &config).into_iter().map(named).collect::<Result<_>>()?;
+        let problems = arguments(&args, &config, shell).into_iter().map(named).collect::<Result<_>>()?;
         run::verify(
             &shell.setting(&config, &args.flags)?,
             journal,
@@ -43,12 +45,19 @@ pub fn run(args: Args, shell: &Shell) -> Result<u8> {
     })
 }
 
-fn arguments<'a>(args: &'a Args, config: &'a Config) -> Vec<Option<&'a str>> {
+fn arguments<'a>(args: &'a Args, config: &'a Config, shell: &Shell) -> Vec<Option<&'a str>> {
     let names = match (&args.problems[..], config.configured()) {
         ([_, ..], _) => args.problems.iter().map(String::as_str).collect(),
         (_, configured) if !configured.is_empty() => configured,
         _ if kattis::is_package(Path::new("")) => return vec![None],
-        _ => games::names(),
+        _ => {
+            if !shell.global.json {
+                shell
+                    .console
+                    .print("no judge.toml or package names a problem here, so these are the built-in ones\n");
+            }
+            games::names()
+        }
     };
     names.into_iter().map(Some).collect()
 }

@@ -87,7 +87,9 @@ impl Config {
 
     /// A configured or built-in name, else a folder. Left out, the current folder.
     pub fn problem(&self, argument: Option<&str>) -> Result<Problem> {
-        let Some(name) = argument else { return self.folder_problem(Path::new("")) };
+        let Some(name) = argument.or_else(|| self.problem_kept_here()) else {
+            return self.folder_problem(Path::new(""));
+        };
         if let Some(entry) = self.file.problems.get(name) {
             self.configured_problem(name, entry)
         } else if let Some(game) = games::find(name) {
@@ -101,6 +103,22 @@ impl Config {
         } else {
             refuse!("there is no problem or folder named `{name}`; {}", text::suggest(name, &self.names()))
         }
+    }
+
+    /// The one configured problem whose own folder, below that of judge.toml, is the current one.
+    fn problem_kept_here(&self) -> Option<&str> {
+        let real = |path: &Path| files::or_current(path).canonicalize().ok();
+        let here = real(Path::new("")).filter(|here| Some(here) != real(self.document.folder()).as_ref())?;
+        let is_here = |entry: &Entry| {
+            let named = entry.package.as_ref().or(entry.tests.as_ref());
+            let folder = named.and_then(|path| real(&self.document.folder().join(path.get_ref())));
+            let is_tests_below = |folder: &Path| {
+                (folder.ends_with("tests") || folder.ends_with("test")) && folder.parent() == Some(&here)
+            };
+            folder.is_some_and(|folder| folder == here || is_tests_below(&folder))
+        };
+        let mut names = self.file.problems.iter().filter(|(_, entry)| is_here(entry));
+        names.next().filter(|_| names.next().is_none()).map(|(name, _)| name.get_ref().as_str())
     }
 
     /// Like [`Config::problem`], but a built-in problem comes with the solutions in the binary.

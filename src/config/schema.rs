@@ -57,7 +57,7 @@ pub struct Entry {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { program = \"sol.cpp\" }")]
 pub struct Solution {
     pub program: String,
     pub expect: Option<Verdict>,
@@ -120,18 +120,37 @@ impl Document {
                 format!("this judge reads format {FORMAT}, not {format}; upgrade it"),
             ));
         }
-        file.map_err(|cause| self.error(cause.span().unwrap_or_default(), with_suggestion(cause.message())))
+        file.map_err(|cause| {
+            let span = cause.span().unwrap_or_default();
+            let hint = look_alike(self.line_at(span.start).1).unwrap_or_default();
+            self.error(span, with_suggestion(cause.message()) + hint)
+        })
+    }
+
+    /// The number and text of the line that holds an offset.
+    fn line_at(&self, offset: usize) -> (usize, &str) {
+        let number = text::line_number(self.text.as_bytes(), offset);
+        (number, self.text.lines().nth(number - 1).unwrap_or_default())
     }
 
     pub fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
-        let line = text::line_number(self.text.as_bytes(), span.start);
-        let quoted = text::clip(self.text.lines().nth(line - 1).unwrap_or_default().trim().as_bytes(), 200);
+        let (line, content) = self.line_at(span.start);
+        let quoted = text::clip(content.trim().as_bytes(), 200);
         Error::Usage(format!("{}:{line}: {message}\n    {quoted}", self.path.display()))
     }
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
+}
+
+/// Text pasted from a page may hold characters that only look like TOML's.
+fn look_alike(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|character| match character {
+        '\u{a0}' => Some("; the line has a no-break space, so type its spaces again"),
+        '“' | '”' => Some("; the line has curly quotes, so type them again as \""),
+        _ => None,
+    })
 }
 
 /// Turns serde's list of every known name into the one that was likely meant.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::protocol::is_legal_code;
+use super::protocol::{self, is_legal_code};
 use super::{Bench, Defect, Jury};
 use crate::error::{Error, Result, refuse};
 use crate::problem::games::{self, Family, Puzzle, Task};
@@ -231,13 +231,10 @@ impl Jury {
             match finished.exit_code() {
                 Some(code) if is_legal_code(self.problem.rules.protocol, code) => {}
                 Some(code) => {
-                    let said =
-                        super::protocol::last_words(&[&finished.output[..], &finished.errors].concat());
-                    let cause = format!(
-                        "the validator {} refuses it: {}",
-                        validator.label,
-                        said.unwrap_or(format!("exit status {code}"))
-                    );
+                    let said = protocol::last_words(&[&finished.output[..], &finished.errors].concat());
+                    let hint = protocol::mix_up(self.problem.rules.protocol, code);
+                    let said = said.unwrap_or(format!("exit status {code}"));
+                    let cause = format!("the validator {} refuses it: {said}{hint}", validator.label);
                     return Ok(Some(Objection { line: None, cause }));
                 }
                 None => {
@@ -277,6 +274,11 @@ fn layout_objection(actual: &[u8], exact: &[u8]) -> Option<Objection> {
     };
     (actual != exact).then(|| Objection {
         line: Some(text::line_number(actual, same)),
-        cause: format!("not in the exact layout: expected {}, found {}; use single spaces, LF after every line, and no BOM", show(exact), show(actual)),
+        cause: format!(
+            "not in the exact layout: expected {}, found {}; \
+                 use single spaces, LF after every line, and no BOM",
+            show(exact),
+            show(actual)
+        ),
     })
 }

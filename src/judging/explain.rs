@@ -11,8 +11,9 @@ use crate::verdict::Reason;
 
 pub fn message(reason: Reason, hearing: &Hearing, solution: &Program) -> String {
     let Hearing { findings, finished, .. } = hearing;
-    let found = [&findings.judge_error, &findings.broken_rule, &findings.wrong_answer].into_iter().flatten();
-    if let Some(fault) = found.into_iter().find(|fault| fault.reason == reason) {
+    let mut found =
+        [&findings.judge_error, &findings.broken_rule, &findings.wrong_answer].into_iter().flatten();
+    if let Some(fault) = found.find(|fault| fault.reason == reason) {
         return fault.message.clone();
     }
     let account = match reason {
@@ -38,6 +39,12 @@ pub fn message(reason: Reason, hearing: &Hearing, solution: &Program) -> String 
         }
         Reason::Signal | Reason::ExitStatus => {
             match (diagnosis(&finished.errors), finished.status.usual_cause()) {
+                (Some(line), _) if solution.sandbox.is_some() && is_about_a_missing_file(&line) => {
+                    format!(
+                        "{}: {line}; the sandbox hides a file unless --allow-read names it",
+                        finished.status
+                    )
+                }
                 (Some(line), _) => format!("{}: {line}", finished.status),
                 (None, Some(cause)) => format!("{}, usually {cause}", finished.status),
                 (None, None) => finished.status.to_string(),
@@ -74,7 +81,16 @@ fn deadlock_advice(hearing: &Hearing, solution: &Program) -> String {
         );
     }
     let call = solution.flush.as_deref().unwrap_or("fflush(stdout) in C and C++");
-    format!("flush after each line, with {call}, and read no more than was sent")
+    let other = if hearing.interactor_was_silent {
+        "; the interactor has sent no reply, so check that it flushes too"
+    } else {
+        ""
+    };
+    format!("flush after each line, with {call}, and read no more than was sent{other}")
+}
+
+fn is_about_a_missing_file(diagnosis: &str) -> bool {
+    ["No module named", "Cannot find module", "No such file"].iter().any(|words| diagnosis.contains(words))
 }
 
 /// The line of standard error in which a sanitizer or a runtime names the fault.

@@ -72,6 +72,8 @@ struct Hearing {
     situation: Option<String>,
     /// It was last seen waiting for input that was not coming.
     was_reading: bool,
+    /// An external interactor had not spoken since the solution last did, so a deadlock may be its fault.
+    interactor_was_silent: bool,
     outcome: Outcome,
 }
 
@@ -82,6 +84,7 @@ impl Hearing {
             findings: Findings::default(),
             situation: None,
             was_reading: false,
+            interactor_was_silent: false,
             outcome: Outcome::default(),
         }
     }

@@ -11,6 +11,9 @@ use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 use crate::{files, text};
 
+const PRINTED_RULING_WARNING: &str = "the checker printed a rejection, but its exit status accepts, and only \
+    that counts; exit with 1 to reject (43 for Kattis)";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ruling {
     Accepts,
@@ -38,6 +41,15 @@ pub struct Opinion {
 
 pub fn is_legal_code(protocol: Protocol, code: i32) -> bool {
     code == if protocol == Protocol::Kattis { 42 } else { 0 }
+}
+
+/// A note to add if an exit status belongs to the other protocol.
+pub fn mix_up(protocol: Protocol, code: i32) -> &'static str {
+    match (protocol, code) {
+        (Protocol::Testlib, 42 | 43) => " (for a Kattis validator, add --protocol kattis)",
+        (Protocol::Kattis, 0) => " (a Kattis validator exits with 42 or 43)",
+        _ => "",
+    }
 }
 
 pub fn is_acceptance(protocol: Protocol, status: Status) -> bool {
@@ -87,9 +99,7 @@ impl Call {
         let said = last_words(feedback.as_bytes()).or_else(|| last_words(&finished.errors));
         let hint = match (self.protocol, finished.exit_code()) {
             (Protocol::Testlib, Some(7)) => " (points; scoring is not supported)",
-            (Protocol::Testlib, Some(42 | 43)) => " (for a Kattis validator, add --protocol kattis)",
-            (Protocol::Kattis, Some(0)) => " (a Kattis validator exits with 42 or 43)",
-            _ => "",
+            (protocol, code) => code.map_or("", |code| mix_up(protocol, code)),
         };
         let message = match (ruling, said) {
             (Ruling::Rejects, Some(said)) => format!("the {role} says: {said}"),
@@ -126,7 +136,11 @@ pub fn check(
         let output = output.unwrap_or(&hearing.finished.output);
         let call = Call::prepare(jury, bench, checker, case, Some(output))?;
         let input = if call.protocol == Protocol::Kattis { output } else { b"" };
-        let opinion = call.opinion(Reason::Checker, checker, jury.run_program(bench, &call.command, input)?);
+        let finished = jury.run_program(bench, &call.command, input)?;
+        if is_acceptance(call.protocol, finished.status) && reads_as_rejection(&finished.output) {
+            hearing.outcome.warning = Some(PRINTED_RULING_WARNING);
+        }
+        let opinion = call.opinion(Reason::Checker, checker, finished);
         match opinion.ruling {
             Ruling::Accepts => drop(opinion.record(hearing, Reason::Checker)),
             Ruling::Rejects => hearing.findings.wrong_answer = opinion.record(hearing, Reason::Rejected),
@@ -139,6 +153,11 @@ pub fn check(
         }
     }
     Ok(())
+}
+
+fn reads_as_rejection(output: &[u8]) -> bool {
+    let first_word = output.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+    ["wa", "wrong", "no", "incorrect"].iter().any(|word| word.as_bytes().eq_ignore_ascii_case(first_word))
 }
 
 /// Python, Java, Node and Go die with the statuses that testlib uses for a wrong answer.

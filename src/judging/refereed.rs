@@ -12,7 +12,8 @@ use crate::verdict::{Fault, Reason};
 
 /// After a win, the input stays open at most this long, to see whether the solution waits on it.
 const LINGERING_WATCH: Duration = Duration::from_millis(100);
-const LINGERING_WARNING: &str = "after winning, the solution waited for more input; this judge closes the input, but on another it may hang, so end at the goal";
+const LINGERING_WARNING: &str = "after winning, the solution waited for more input; \
+    this judge closes the input, but on another it may hang, so end at the goal";
 
 pub fn hear(
     jury: &Jury,

@@ -18,7 +18,8 @@ use crate::{files, text};
 
 /// Where the host does not show what the interactor waits for, this much quiet counts as asking.
 const UNSEEN_PATIENCE: Duration = Duration::from_millis(250);
-const UNGRADED_WARNING: &str = "the interactor wrote an output file, and there is no checker to grade it; if it leaves the verdict to one, give --checker";
+const UNGRADED_WARNING: &str = "the interactor wrote an output file, and there is no \
+    checker to grade it; if it leaves the verdict to one, give --checker";
 
 pub fn hear(
     jury: &Jury,
@@ -42,6 +43,7 @@ pub fn hear(
     let lines = finished.output.iter().filter(|&&byte| byte == b'\n').count();
     let situation = Some(format!("after {} of output", text::count(lines, "line")));
     let mut hearing = Hearing { situation, was_reading: state.was_reading, ..Hearing::of(finished) };
+    hearing.interactor_was_silent = state.solution_spoke_last || state.replies == 0;
     hearing.findings.wrote_too_much =
         batch::wrote_too_much(jury, case, &hearing.finished, command.folder.as_deref());
     hearing.outcome.evidence.transcript = state.transcript.into_bytes();

@@ -34,6 +34,7 @@ pub fn edits(input: &[u8]) -> Vec<Edit<'static>> {
         drop_groups(&lines, count, &mut changes);
         drop_rows(&lines, count, &mut changes);
         drop_columns(&lines, count, &mut changes);
+        drop_vertices(&lines, count, &mut changes);
     }
     drop_uncounted(&lines, &mut changes);
     lower_numbers(&lines, &mut changes);
@@ -125,12 +126,7 @@ fn drop_rows(lines: &Lines, count: Count, changes: &mut Vec<Change>) {
                     lines.drain(first + chunk.start..first + chunk.end);
                     count.reduce(lines, chunk.len());
                     if is_tree {
-                        renumber(
-                            lines[first..first + length - chunk.len()]
-                                .iter_mut()
-                                .flat_map(|edge| &mut edge[..2])
-                                .collect(),
-                        );
+                        renumber_ends(&mut lines[first..first + length - chunk.len()]);
                     }
                 }));
             }
@@ -159,30 +155,85 @@ fn drop_columns(lines: &Lines, count: Count, changes: &mut Vec<Change>) {
     let may_be_permutation = lines[first]
         .iter()
         .all(|token| number(token).is_some_and(|value| (1..=count.value as i128).contains(&value)));
-    for ((first, last), chunk) in
-        rows.into_iter().flat_map(|rows| chunks(count.value).map(move |chunk| (rows, chunk)))
-    {
-        for renumbers in [false, true].into_iter().filter(|&renumbers| may_be_permutation || !renumbers) {
-            let chunk = chunk.clone();
-            changes.push(Box::new(move |lines| {
-                for line in &mut lines[first..=last] {
-                    if is_word(line) {
-                        drop(line[0].drain(chunk.clone()))
-                    } else {
-                        drop(line.drain(chunk.clone()))
+    for (first, last) in rows {
+        let upshots = [
+            (Upshot::Nothing, true),
+            (Upshot::Renumbering, may_be_permutation),
+            (Upshot::SameRows, last + 1 - first == count.value),
+            (Upshot::Reindexing { from_column: 0 }, last + 1 < lines.len()),
+            (Upshot::Reindexing { from_column: 1 }, last + 1 < lines.len()),
+        ];
+        for chunk in chunks(count.value) {
+            for (upshot, _) in upshots.into_iter().filter(|(_, may_apply)| *may_apply) {
+                let chunk = chunk.clone();
+                changes.push(Box::new(move |lines| {
+                    for line in &mut lines[first..=last] {
+                        if is_word(line) {
+                            line[0].drain(chunk.clone());
+                        } else {
+                            line.drain(chunk.clone());
+                        }
                     }
-                    if renumbers {
-                        renumber(line.iter_mut().collect());
-                    }
-                }
-                count.reduce(lines, chunk.len());
-            }));
+                    upshot.apply(lines, first..last + 1, &chunk, count.value);
+                    count.reduce(lines, chunk.len());
+                }));
+            }
         }
     }
 }
 
-/// Closes the gaps among labels from 1, keeping their order.
-fn renumber(labels: Vec<&mut Token>) {
+/// What else may have to change when some of an array's items go.
+#[derive(Clone, Copy)]
+enum Upshot {
+    Nothing,
+    /// It is a permutation.
+    Renumbering,
+    /// It is a square matrix.
+    SameRows,
+    /// The lines after it are queries about its positions.
+    Reindexing {
+        from_column: usize,
+    },
+}
+
+impl Upshot {
+    fn apply(self, lines: &mut Lines, rows: Range<usize>, gone: &Range<usize>, length: usize) {
+        match self {
+            Self::Nothing => {}
+            Self::Renumbering => {
+                lines[rows].iter_mut().for_each(|line| _ = renumber(line.iter_mut().collect()))
+            }
+            Self::SameRows => drop(lines.drain(rows.start + gone.start..rows.start + gone.end)),
+            Self::Reindexing { from_column } => {
+                for token in lines[rows.end..].iter_mut().flat_map(|query| query.iter_mut().skip(from_column))
+                {
+                    let index = number(token).and_then(|index| usize::try_from(index).ok());
+                    if let Some(index) = index.filter(|index| (gone.start + 1..=length).contains(index)) {
+                        *token = spell((index.max(gone.end + 1) - gone.len()).min(length - gone.len()));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The count is of a graph's vertices, and the last lines are edges that leave some out.
+fn drop_vertices(lines: &Lines, count: Count, changes: &mut Vec<Change>) {
+    let edges = lines[count.line + 1..].chunk_by(|a, b| a.len() == b.len()).next_back().unwrap_or_default();
+    if edges.first().is_some_and(|edge| edge.len() >= 2) {
+        let first = lines.len() - edges.len();
+        changes.push(Box::new(move |lines| {
+            lines[count.line][count.column] = spell(renumber_ends(&mut lines[first..]));
+        }));
+    }
+}
+
+fn renumber_ends(edges: &mut [Vec<Token>]) -> usize {
+    renumber(edges.iter_mut().flat_map(|edge| &mut edge[..2]).collect())
+}
+
+/// Closes the gaps among labels from 1, keeping their order. Gives how many there are.
+fn renumber(labels: Vec<&mut Token>) -> usize {
     let mut used: Vec<i128> = labels.iter().filter_map(|label| number(label)).collect();
     used.sort_unstable();
     used.dedup();
@@ -191,6 +242,7 @@ fn renumber(labels: Vec<&mut Token>) {
             *label = spell(rank + 1);
         }
     }
+    used.len()
 }
 
 fn drop_uncounted(lines: &Lines, changes: &mut Vec<Change>) {
@@ -243,6 +295,10 @@ mod tests {
             ("2 3\n#.#\n..#\n", "2 2\n##\n.#\n"),
             ("2\n1\n7\n3\n4 5 6\n", "1\n3\n4 5 6\n"),
             ("2\n1\n7 7\n2\n4 5\n6 7\n", "1\n2\n4 5\n6 7\n"),
+            ("4 1\n5 6 7 8\n2 4\n", "2 1\n7 8\n1 2\n"),
+            ("4 1\n5 6 7 8\n2 3 4\n", "2 1\n7 8\n2 1 2\n"),
+            ("3\n1 2 3\n4 5 6\n7 8 9\n", "2\n1 3\n7 9\n"),
+            ("11 3\n11 2\n11 4\n4 2\n", "3 3\n3 1\n3 2\n2 1\n"),
             ("abcd\n", "cd\n"),
             ("-80\n", "-40\n"),
         ] {

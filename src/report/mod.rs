@@ -16,7 +16,7 @@ pub use json::print_line as print_json;
 use progress::Progress;
 pub use terminal::print_error;
 
-use crate::error::{Error, Result, exit, plainly};
+use crate::error::{Error, Result, exit, plainly, refuse};
 use crate::events::{Event, Sink, Summary};
 use crate::files;
 
@@ -51,9 +51,16 @@ impl Reports {
         documents.extend(formats.html.clone().map(|path| (path, Box::<html::Page>::default() as _)));
         for (path, _) in &documents {
             files::check_writable(path).map_err(|cause| unwritable(path, &cause))?;
+            if holds_other_work(path) {
+                refuse!(
+                    "{} exists and is not a report; \
+                 --junit and --html each take the name of a file to write, such as report.html",
+                    path.display()
+                );
+            }
         }
         if formats.junit.is_some() && formats.junit == formats.html {
-            return Err(Error::Usage("--junit and --html name the same file".into()));
+            refuse!("--junit and --html name the same file");
         }
         let progress = Progress::start();
         let console = console.beneath(progress.bar());
@@ -78,6 +85,15 @@ impl Reports {
                 self.has_lost_a_document = true;
             }
         }
+    }
+}
+
+/// A flag given without its file takes the next word, which may be the solution's source.
+fn holds_other_work(path: &Path) -> bool {
+    path.is_file() && !matches!(files::extension_of(path), "xml" | "html" | "htm") && {
+        let head = files::head(path);
+        let head = head.trim_ascii_start();
+        !(head.is_empty() || head.starts_with(b"<?xml") || head.starts_with(b"<!doctype html>"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sentences that several reports share. They are plain text; each report escapes them its own way.
 
-use crate::events::{CaseReport, FailureReport, Play, RunInfo, SolutionReport, Stopped, Summary};
+use crate::events::{CaseReport, FailureReport, Play, RunInfo, Shrunk, SolutionReport, Stopped, Summary};
 use crate::text::count;
 use crate::units::{Size, show_millis};
 
@@ -30,10 +30,12 @@ pub fn failure_title(FailureReport { failure, count: total, .. }: &FailureReport
 }
 
 pub fn failure_notes(FailureReport { failure, .. }: &FailureReport) -> Vec<String> {
-    let flaky = "flaky: it did not fail like this every time; look for uninitialised memory, a clock or unseeded randomness";
-    let shrunk = failure.shrunk.as_ref().map(|shrunk| match shrunk.from == shrunk.to {
-        true => format!("simplified in {}", count(shrunk.attempts, "run")),
-        false => format!("shrunk from {} to {} in {}", shrunk.from, shrunk.to, count(shrunk.attempts, "run")),
+    let flaky = "flaky: it did not fail like this every time; \
+                 look for uninitialised memory, a clock or unseeded randomness";
+    let shrunk = failure.shrunk.as_ref().map(|Shrunk { from, to, attempts, out_of_time }| {
+        let change = if from == to { "simplified".into() } else { format!("shrunk from {from} to {to}") };
+        let advice = if *out_of_time { ", until time ran out; --shrink-for allows more" } else { "" };
+        format!("{change} in {}{advice}", count(*attempts, "run"))
     });
     shrunk.into_iter().chain(failure.flaky.then(|| flaky.into())).collect()
 }
@@ -103,8 +105,9 @@ pub fn facts(summary: &Summary, names_solutions: bool) -> Vec<(&'static str, Str
                 )
             }),
         ),
-        ("families", (!families.is_empty() && !names_solutions).then(|| families.join(", "))),
-        ("rolls", summary.play.map(play)),
+        ("families", (!families.is_empty()).then(|| families.join(", "))),
+        // Beside a failure, a few lucky wins would only mislead.
+        ("rolls", summary.play.filter(|play| play.interval.is_some() || summary.ok).map(play)),
     ];
     facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
 }
@@ -114,7 +117,7 @@ fn play(play: Play) -> String {
         format!("95% interval {low:.3} to {high:.3}")
     });
     format!(
-        "{:.1} a game against {:.1} for the best play: {:.3} times as many ({interval})",
+        "{:.1} a win against {:.1} for the best play: {:.3} times as many ({interval})",
         play.mean_rolls, play.mean_best_expected_rolls, play.ratio
     )
 }

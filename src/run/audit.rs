@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::trial::{Exhibit, Judged, Seeded, Tests, Trial};
-use super::{Journal, timing};
+use super::trial::{Exhibit, Judged, Trial};
+use super::{Journal, Seeded, Tests, timing};
 use crate::error::Result;
 use crate::events::{CaseReport, Stopped};
 use crate::problem::kattis::{Bound, Format, Grade, Requirement, Timing};

@@ -74,6 +74,7 @@ impl Dossier<'_> {
                 from: studied.original.case.measure(),
                 to: case.measure(),
                 attempts: studied.attempts,
+                out_of_time: studied.out_of_time,
             }),
         };
         let story = self.story(studied.best()).filter(|story| self.setting.verbose || story.track.is_some());
@@ -168,7 +169,8 @@ impl Dossier<'_> {
         };
         let (title, remarks) =
             (format!("from {remarks_of}"), text::excerpt(&evidence.remarks, most.max(COMPILER_LINES)));
-        let is_quoted = matches!((&remarks[..], &outcome.fault), ([only], Some(fault)) if fault.message.contains(only.trim()));
+        let is_quoted = remarks.len() == 1
+            && outcome.fault.as_ref().is_some_and(|fault| fault.message.contains(remarks[0].trim()));
         sections.push((&title, if is_quoted { Vec::new() } else { remarks }));
         sections
             .into_iter()

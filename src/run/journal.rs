@@ -72,7 +72,7 @@ impl<'a> Journal<'a> {
     pub(super) fn case(&mut self, case: &CaseReport) {
         self.sink.emit(&Event::Case(case));
         *self.reasons.entry(case.reason).or_default() += 1;
-        if let Some(family) = &case.family {
+        if let Some(family) = case.family.as_ref().filter(|_| self.job == Job::Stress) {
             *self.families.entry(family.clone()).or_default() += 1;
         }
         let has_passed = case.verdict == Verdict::Accepted;

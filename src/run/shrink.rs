@@ -29,11 +29,12 @@ pub struct Studied {
     pub smaller: Option<Exhibit>,
     pub attempts: u64,
     pub flaky: bool,
+    pub out_of_time: bool,
 }
 
 impl From<Exhibit> for Studied {
     fn from(original: Exhibit) -> Self {
-        Self { original, smaller: None, attempts: 0, flaky: false }
+        Self { original, smaller: None, attempts: 0, flaky: false, out_of_time: false }
     }
 }
 
@@ -117,6 +118,7 @@ impl Search<'_, '_> {
             self.try_further_seeds(studied)?;
         } else {
             self.descend(studied)?;
+            studied.out_of_time = Instant::now() >= self.deadline && !self.reason.is_slow();
             if let Some(game) = self.jury.problem.game {
                 self.try_fresh_inputs(game, studied)?;
             }

@@ -4,17 +4,16 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::dossier::Dossier;
-use super::trial::{self, Exhibit, Seeded, Tests, Trial};
-use super::{Journal, Named, Saved, Setting, shrink, timing};
+use super::trial::{self, Exhibit, Trial};
+use super::{Journal, Named, Saved, Setting, Tests, preflight, shrink, timing};
 use crate::digest::Digest;
 use crate::error::{Error, Result, refuse};
 use crate::events::{Event, Job, LimitsReport, RunInfo, Stopped};
-use crate::judging::{Bench, Jury, Needs, Unfit};
-use crate::problem::{Problem, Source, Test};
+use crate::judging::{Bench, Jury, Unfit};
+use crate::problem::Problem;
 use crate::toolchain::{Program, ProgramSpec};
 use crate::units::millis;
 use crate::verdict::Verdict;
-use crate::{files, text};
 
 pub struct Plan {
     pub job: Job,
@@ -38,14 +37,14 @@ pub fn judge_solution(
     plan: &Plan,
 ) -> Result<Stopped> {
     let Named { mut problem, argument } = named;
-    check_answerable(&problem, &plan.tests)?;
+    preflight::check_answerable(&problem, &plan.tests)?;
     journal.stage("building", None);
     let solution = match setting.build_solution(&problem, spec)? {
         Ok(program) => Ok(program),
         Err(Unfit::Broken(defect)) => Err(defect),
         Err(Unfit::NotInstalled(why)) => refuse!("cannot run {}: {why}", spec.label),
     };
-    let mut jury = setting.whole_jury(problem.clone(), needs(&problem, &plan.tests))?;
+    let mut jury = setting.whole_jury(problem.clone(), preflight::needs(&problem, &plan.tests))?;
     if let (Ok(_), Ok(jury)) = (&solution, &mut jury) {
         timing::settle(setting, journal, jury)?;
         problem.rules.time = jury.problem.rules.time;
@@ -78,7 +77,7 @@ fn run_cases(
 ) -> Result<Stopped> {
     let pool = &dossier.setting.pool;
     if let Tests::Seeded(seeded) = &plan.tests {
-        examine_generator(jury, &mut Bench::new(&pool.cancel), seeded)?
+        preflight::examine_generator(jury, &mut Bench::new(&pool.cancel), seeded)?
             .into_iter()
             .for_each(|warning| journal.warn(warning));
     }
@@ -116,118 +115,6 @@ fn run_cases(
         dossier.file(journal, Some(jury), studied);
     }
     stopped
-}
-
-fn check_answerable(problem: &Problem, tests: &Tests) -> Result<()> {
-    let is_generated = |test: &Test| matches!(test.source, Source::Generated { .. });
-    let generates = match tests {
-        Tests::Listed(tests) if tests.is_empty() => return Err(no_tests(problem)),
-        Tests::Listed(tests) => {
-            check_answers(problem, tests)?;
-            tests.iter().any(is_generated)
-        }
-        Tests::Seeded(seeded) => seeded.input.is_none(),
-    };
-    if generates && !problem.can_generate() {
-        refuse!(
-            "{} has no generator; give one with --generator, or name a problem that has one (see `judge list`)",
-            problem.name
-        );
-    }
-    if generates && !problem.can_stress() {
-        refuse!("generated inputs have no answers; give --reference, --checker or --interactor");
-    }
-    Ok(())
-}
-
-pub(super) fn no_tests(problem: &Problem) -> Error {
-    Error::Usage(match (&problem.tests_folder, problem.rules.package) {
-        (Some(folder), Some(_)) => {
-            format!("there are no tests: no .in file is in {}/sample or secret", folder.display())
-        }
-        (Some(folder), None) => format!(
-            "there are no tests: no .in file is in {}, or in a test/ or tests/ there; add some, or name a problem (see `judge list`)",
-            if folder.as_os_str().is_empty() {
-                "the current folder".into()
-            } else {
-                folder.to_string_lossy()
-            }
-        ),
-        (None, _) => format!(
-            "{} has no tests; give it a `tests` folder in judge.toml, or run `judge stress`",
-            problem.name
-        ),
-    })
-}
-
-pub(super) fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
-    let unanswered: Vec<_> = tests.iter().filter_map(unanswered_input).collect();
-    match &unanswered[..] {
-        [first, others @ ..] if !problem.can_answer() => refuse!(
-            "{} has no answer{}; add {}, give --reference, or choose other tests with --case",
-            first.display(),
-            if others.is_empty() {
-                String::new()
-            } else {
-                format!(", like {}", text::count(others.len(), "other input"))
-            },
-            files::name_of(&first.with_extension("ans")),
-        ),
-        _ => Ok(()),
-    }
-}
-
-fn unanswered_input(test: &Test) -> Option<&std::path::Path> {
-    match &test.source {
-        Source::Files { input, answer: None } => Some(input),
-        _ => None,
-    }
-}
-
-fn needs(problem: &Problem, tests: &Tests) -> Needs {
-    let Tests::Listed(tests) = tests else { return Needs::ALL };
-    let generator = tests.iter().any(|test| matches!(test.source, Source::Generated { .. }));
-    Needs {
-        judges: true,
-        generator,
-        reference: generator
-            || problem.game.is_some()
-            || tests.iter().any(|test| unanswered_input(test).is_some()),
-        // A package's own data is for `verify` to validate.
-        validators: generator
-            || problem.rules.package.is_none()
-            || tests.iter().any(|test| problem.tests.iter().all(|own| own.name != test.name)),
-    }
-}
-
-/// A warning, if seeds cannot steer the generator program.
-fn examine_generator(jury: &Jury, bench: &mut Bench, seeded: &Seeded) -> Result<Option<String>> {
-    const SEEDS_TRIED: u64 = 8;
-    let Some(generator) =
-        jury.problem.generator.as_ref().filter(|_| seeded.input.is_none() && seeded.family.is_none())
-    else {
-        return Ok(None);
-    };
-    let mut input_of = |seed| jury.run_generator(bench, seed).map(Result::ok);
-    let seed = seeded.seeds.first;
-    let Some(first) = input_of(seed)? else { return Ok(None) };
-    if input_of(seed)?.as_ref() != Some(&first) {
-        let advice = "seed it from its argument alone, or a seed will not repeat its case";
-        return Ok(Some(format!(
-            "the generator {} does not repeat itself: seed {seed} gave two different inputs; {advice}",
-            generator.label
-        )));
-    }
-    for other in seed + 1..seed + SEEDS_TRIED {
-        if input_of(other)?.as_ref() != Some(&first) {
-            return Ok(None);
-        }
-    }
-    let advice = "seed it from its last argument, or from {seed}";
-    Ok(Some(format!(
-        "the generator {} ignores its seed: {SEEDS_TRIED} seeds gave the same input; {advice}",
-        generator.label
-    )))
 }
 
 fn describe(setting: &Setting, problem: &Problem, spec: &ProgramSpec, plan: &Plan) -> RunInfo {

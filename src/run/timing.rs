@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::trial::{Tests, Trial};
-use super::{Journal, Setting};
+use super::trial::Trial;
+use super::{Journal, Setting, Tests};
 use crate::error::Result;
 use crate::judging::Jury;
 use crate::problem::Expectation;

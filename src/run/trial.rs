@@ -1,87 +1,19 @@
 //! One solution against a sequence of cases.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
 
-use super::pool::{Extent, Pool, Weighed};
+use super::Tests;
+use super::pool::{Pool, Weighed};
 use crate::error::Result;
-use crate::events::{CaseReport, Seeds, Shard, Stopped};
+use crate::events::{CaseReport, Stopped};
 use crate::judging::{Bench, Case, Jury, Outcome, Strictness};
-use crate::problem::games::Family;
-use crate::problem::{LAST_SEED, Problem, Source, Test};
+use crate::problem::{Problem, Test};
 use crate::toolchain::Program;
 use crate::units::millis;
 use crate::verdict::{Reason, Verdict};
-
-#[derive(Clone)]
-pub enum Tests {
-    Listed(Vec<Test>),
-    Seeded(Seeded),
-}
-
-#[derive(Clone)]
-pub struct Seeded {
-    pub seeds: Seeds,
-    pub shard: Option<Shard>,
-    pub duration: Option<Duration>,
-    pub family: Option<&'static Family>,
-    /// One input for every seed, which then only rolls the die.
-    pub input: Option<(PathBuf, Arc<[u8]>)>,
-}
-
-impl Seeded {
-    pub fn first(count: u64) -> Self {
-        Self {
-            seeds: Seeds { first: 1, count: Some(count) },
-            shard: None,
-            duration: None,
-            family: None,
-            input: None,
-        }
-    }
-}
-
-impl Tests {
-    /// `None` if only time bounds them.
-    pub fn count(&self) -> Option<u64> {
-        match self {
-            Self::Listed(tests) => Some(tests.len() as u64),
-            Self::Seeded(seeded) => {
-                seeded.seeds.count.map(|count| seeded.shard.unwrap_or(Shard::WHOLE).share(count))
-            }
-        }
-    }
-
-    fn extent(&self) -> Extent {
-        match self {
-            Self::Listed(tests) => Extent::all(tests.len()),
-            Self::Seeded(seeded) => Extent {
-                count: self.count().unwrap_or(LAST_SEED - seeded.seeds.first + 1),
-                deadline: seeded.duration.map(|duration| Instant::now() + duration),
-            },
-        }
-    }
-
-    fn get(&self, problem: &Problem, position: u64) -> Cow<'_, Test> {
-        match self {
-            Self::Listed(tests) => Cow::Borrowed(&tests[position as usize]),
-            Self::Seeded(seeded) => {
-                let seed = seeded.shard.unwrap_or(Shard::WHOLE).seed(seeded.seeds.first, position);
-                let test = problem.test_of_seed(seed, seeded.family);
-                Cow::Owned(match seeded.input.clone() {
-                    Some((path, input)) => {
-                        Test { source: Source::Given { path, input }, die_seed: Some(seed), ..test }
-                    }
-                    None => test,
-                })
-            }
-        }
-    }
-}
 
 /// A case with what came of it.
 pub struct Exhibit {
@@ -119,9 +51,9 @@ pub struct Trial<'a> {
     pub narrated: u64,
 }
 
-/// Lets a case run with no other beside it.
+/// The cases that run side by side. Its lock lets one run alone.
 #[derive(Default)]
-struct Floor {
+struct Crowd {
     lock: RwLock<()>,
     /// A slow verdict has held when run alone, so later ones are believed.
     slowness_confirmed: AtomicBool,
@@ -139,10 +71,10 @@ impl<'a> Trial<'a> {
         deliver: impl FnMut(Judged) -> Result<ControlFlow<()>> + Send,
     ) -> Result<Stopped> {
         let extent = tests.extent();
-        let floor = Floor { is_shared: self.pool.jobs > 1 && extent.count > 1, ..Floor::default() };
+        let crowd = Crowd { is_shared: self.pool.jobs > 1 && extent.count > 1, ..Crowd::default() };
         let work = |bench: &mut Bench, position| {
             let Exhibit { mut case, mut outcome } =
-                self.judge_surely(bench, &tests.get(&self.jury.problem, position), &floor)?;
+                self.judge_surely(bench, &tests.get(&self.jury.problem, position), &crowd)?;
             Ok(Judged {
                 report: report(&self.jury.problem, &self.solution.label, &case, &outcome),
                 warnings: case.warning.take().into_iter().chain(outcome.warning.map(Into::into)).collect(),
@@ -154,16 +86,16 @@ impl<'a> Trial<'a> {
         self.pool.run(extent, work, deliver)
     }
 
-    fn judge_surely(&self, bench: &mut Bench, test: &Test, floor: &Floor) -> Result<Exhibit> {
-        let beside_others = floor.lock.read().unwrap_or_else(PoisonError::into_inner);
+    fn judge_surely(&self, bench: &mut Bench, test: &Test, crowd: &Crowd) -> Result<Exhibit> {
+        let beside_others = crowd.lock.read().unwrap_or_else(PoisonError::into_inner);
         let case = self.jury.load(bench, test, Strictness::Lenient)?;
         let mut outcome = self.jury.judge(bench, self.solution, &case)?;
         drop(beside_others);
-        if floor.doubts(&outcome) {
-            let _alone = floor.lock.write().unwrap_or_else(PoisonError::into_inner);
-            if floor.doubts(&outcome) {
+        if crowd.doubts(&outcome) {
+            let _alone = crowd.lock.write().unwrap_or_else(PoisonError::into_inner);
+            if crowd.doubts(&outcome) {
                 outcome = self.jury.judge(bench, self.solution, &case)?;
-                floor
+                crowd
                     .slowness_confirmed
                     .fetch_or(outcome.reason().is_some_and(Reason::is_slow), Ordering::Relaxed);
             }
@@ -172,7 +104,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-impl Floor {
+impl Crowd {
     /// Neighbours slow a program down through the caches and cores that they share.
     fn doubts(&self, outcome: &Outcome) -> bool {
         let was_kept_waiting =

@@ -2,7 +2,7 @@
 
 use super::audit::{self, Audit};
 use super::dossier::{Dossier, source_file};
-use super::single::{check_answers, no_tests};
+use super::preflight::{check_answers, no_tests};
 use super::trial::{self, Exhibit, Judged, Trial};
 use super::{Journal, Named, Setting, timing};
 use crate::error::{Result, refuse};

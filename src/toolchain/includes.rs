@@ -2,7 +2,7 @@
 //!
 //! This reads lines, not syntax. Finding a file too many costs at worst a needless build.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
@@ -13,11 +13,11 @@ const SOURCE_LIMIT: Size = Size::mib(64);
 
 /// The sources and all that they include, each with its content, in a stable order.
 pub fn closure(sources: &[PathBuf], search: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let mut seen = BTreeMap::new();
+    let mut seen = BTreeSet::new();
     let mut found = Vec::new();
     let mut pending: Vec<PathBuf> = sources.iter().rev().cloned().collect();
     while let Some(path) = pending.pop() {
-        if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()), ()).is_none() {
+        if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
             let content = files::read(&path, SOURCE_LIMIT)?;
             pending.extend(
                 mentioned(&path, &String::from_utf8_lossy(&content), search)

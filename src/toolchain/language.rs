@@ -140,6 +140,17 @@ impl Languages {
         if language.extensions.is_none() || language.run.is_none() {
             return Err(format!("the language `{name}` needs `extensions` and `run`"));
         }
+        let mentions = |template: &Option<Template>, name| {
+            template.as_ref().is_some_and(|template| template.mentions(name))
+        };
+        if mentions(&language.run, "binary")
+            && !mentions(&language.build, "binary")
+            && !mentions(&language.build, "folder")
+        {
+            return Err(format!(
+                "the language `{name}` runs {{binary}}, so its `build` must write it, as with -o {{binary}}"
+            ));
+        }
         self.entries.insert(0, (name.to_owned(), language));
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! A program as the user named it, and what that name turns out to mean.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -231,19 +230,13 @@ impl ProgramSpec {
     }
 }
 
-fn head(path: &Path) -> Vec<u8> {
-    let mut head = Vec::new();
-    let _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut head));
-    head
-}
-
 pub fn is_binary(path: &Path) -> bool {
-    head(path).starts_with(b"\x7fELF")
+    files::head(path).starts_with(b"\x7fELF")
 }
 
 /// The name of the program on a script's `#!` line.
 fn interpreter_of(path: &Path) -> Option<String> {
-    let head = head(path);
+    let head = files::head(path);
     let line = String::from_utf8_lossy(head.strip_prefix(b"#!")?).lines().next()?.to_owned();
     line.split_whitespace()
         .map(|word| files::name_of(Path::new(word)))

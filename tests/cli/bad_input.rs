@@ -16,6 +16,7 @@ fn each_bad_command_line_is_explained() {
     folder
         .write("plain", "echo 1")
         .write("notes.txt", "")
+        .write("bad.ans", "")
         .write("bad.in", "2\n3\n1 9 1\n")
         .write("huge.in", "2\n2000000000\n1\n");
     folder
@@ -36,6 +37,12 @@ fn each_bad_command_line_is_explained() {
         ("test dice \"'unclosed\"", "closing quote"),
         ("test dice ''", "empty"),
         ("test dice", "name the solution"),
+        ("test dice --html plain", "plain exists and is not a report"),
+        ("merge --junit bad.in huge.in", "bad.in exists and is not a report"),
+        ("test dice python3 sol.py", "unexpected argument"),
+        ("test ./actor --input bad.ans", "its input is bad.in"),
+        ("init dice", "built-in"),
+        ("validate dice", "name the files"),
         ("test dise ./actor", "did you mean `dice`?"),
         ("test ./actor dice", "comes first"),
         ("test dice ./actor --case sampel", "did you mean `sample`?"),
@@ -61,6 +68,9 @@ fn each_bad_command_line_is_explained() {
     ] {
         is_refused(&folder, arguments, words);
     }
+    assert_eq!(folder.read("plain"), "echo 1");
+    folder.judge("test dice python3 sol.py").says("quote it");
+    folder.judge("validate bad.in --validator './actor exit:42'").exits(1).says("--protocol kattis");
     folder.judge("validate marbles bad.in").exits(1).says("bad.in:3:");
 }
 
@@ -85,6 +95,10 @@ fn each_mistake_in_judge_toml_is_pointed_at() {
         ("[languages.c]\nbuild = \"cc {sorce}\"", "did you mean {source}?"),
         ("format = 2\nnovelty = true", "upgrade it"),
         ("[problems.x", "judge.toml:1:"),
+        ("[problems.x]\nsolutions = [\"a.py\"]", "a table such as { program ="),
+        ("[languages.c]\nbuild = \"cc {source}\"", "-o {binary}"),
+        ("format =\u{a0}1", "no-break space"),
+        ("[defaults]\ntime-limit = “2s”", "curly quotes"),
     ] {
         is_refused(folder.write("judge.toml", text), "list", words);
     }

@@ -83,6 +83,7 @@ fn a_checkers_exit_status_means_what_its_protocol_says() {
             );
         }
     }
+    folder.judge("test cat --checker 'echo WA'").exits(0).says("printed a rejection");
     let crashed =
         folder.json("test cat --checker './actor \"warn:Traceback (most recent call last):\" exit:1 --'");
     assert_eq!(crashed.verdict(), "JE checker");

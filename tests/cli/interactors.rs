@@ -81,6 +81,17 @@ fn a_deadlock_is_named_through_a_shell_wrapper_too() {
 }
 
 #[test]
+fn a_deadlock_points_at_the_interactor_only_if_it_may_owe_a_reply() {
+    let folder = Folder::new();
+    for (interactor, is_suspect) in [("lines:1", true), ("say:a lines:1", false)] {
+        let run = folder
+            .write("1.in", "")
+            .json(&format!("test './actor lines:2' --interactor './actor {interactor} --'"));
+        assert_eq!(run.failure("message").contains("check that it flushes too"), is_suspect);
+    }
+}
+
+#[test]
 fn the_file_that_a_testlib_interactor_writes_is_graded_or_warned_of() {
     let folder = Folder::new();
     folder.write("1.in", "in").write("1.ans", "ans").script("checker", "cat \"$2\" >&2; exit 1");

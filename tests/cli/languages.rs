@@ -52,6 +52,7 @@ fn a_missing_flush_is_a_deadlock_with_the_call_for_the_language() {
             "System.out.flush()",
         ),
         ("a.js", "process.stdin.resume()", "fs.writeSync"),
+        ("a.go", "package main\nimport (\"io\"; \"os\")\nfunc main() { io.ReadAll(os.Stdin) }", "Flush()"),
     ] {
         let run = folder
             .write(name, source)
@@ -68,6 +69,10 @@ fn a_program_that_a_timer_will_wake_is_not_deadlocked() {
         (
             "a.py",
             "import os, signal, sys\nsignal.signal(signal.SIGALRM, lambda *_: (print(1, flush=True), os._exit(0)))\nsignal.setitimer(0, 0.4)\nsys.stdin.read()",
+        ),
+        (
+            "a.go",
+            "package main\nimport (\"io\"; \"os\"; \"time\")\nfunc main() { go io.ReadAll(os.Stdin); time.Sleep(14e8); os.Stdout.WriteString(\"1\") }",
         ),
         ("b.py", "import os, select\nwhile select.select([0], [], [], 0.4)[0]: os.read(0, 999)\nprint(1)"),
         ("a.js", "process.stdin.resume(); setTimeout(() => { console.log(1); process.exit() }, 400)"),

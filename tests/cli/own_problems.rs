@@ -10,6 +10,7 @@ fn what_init_writes_passes_verify_and_adds_to_judge_toml() {
     folder.judge("init 'it'\\''s 数 \"x\"' --interactive").exits(0);
     folder.judge("verify").exits(0).says("4 of 4 solutions as expected");
     folder.shell("cd best && judge test best solution.rs && judge show best").exits(0).says("Best stretch");
+    folder.shell("cd best && judge stress wrong.rs").exits(1).says("(1 s, ");
     folder.judge("init best").exits(2).says("already");
     assert!(folder.read("judge.toml").starts_with("# mine\n"));
 }

@@ -166,6 +166,8 @@ fn problems_that_cannot_be_judged_rightly_are_refused_by_name() {
         ("problem_format_version: 2031-01".into(), "2031-01"),
         ("validation: custom".into(), "has none"),
         ("limits: [".into(), "problem.yaml"),
+        ("validator_flag: case_sensitive".into(), "did you mean `validator_flags`?"),
+        ("limits: {timelimit: 3}".into(), "did you mean `time_limit`?"),
     ] {
         package(&metadata).judge("test p cat").exits(2).says(name);
     }

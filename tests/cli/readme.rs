@@ -57,3 +57,23 @@ fn the_example_in_the_manual_is_a_sound_judge_toml() {
     folder.write("guess/tests/1.in", "").write("judge.toml", &blocks("docs/judge-toml.md", "toml")[0]);
     folder.judge("list").exits(0).says("guess interactive");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_example_programs_in_the_manual_work() {
+    let folder = Folder::new();
+    for program in blocks("docs/own-problems.md", "python") {
+        folder.write(program.split([' ', ',', '\n']).nth(1).unwrap(), &program);
+    }
+    folder.script("bisect", "n=64; for step in 32 16 8 4 2 1 0; do echo $n; read r; case $r in =) exit;; '<') n=$((n - step));; *) n=$((n + step));; esac; done");
+    for (solution, judge, code) in [
+        ("cat", "checker check.py", 0),
+        ("true", "checker check.py", 1),
+        ("./bisect", "interactor int.py", 0),
+        ("'yes 1'", "interactor int.py", 1),
+    ] {
+        folder
+            .judge(&format!("stress {solution} --generator gen.py --validator val.py --{judge} --seeds 5"))
+            .exits(code);
+    }
+}

@@ -95,3 +95,14 @@ fn reports_stay_small_however_many_seeds_run() {
     assert!(folder.read("r.html").len() < 60_000);
     assert_eq!(count(&folder.read("r.xml"), "testcase"), 1001);
 }
+
+#[test]
+#[ignore = "needs script, from util-linux"]
+fn a_terminal_shows_a_progress_bar_and_is_out_of_the_solutions_reach() {
+    let folder = Folder::new().with_env("TERM", "xterm");
+    folder.script("solution", "sleep 0.5; (: > /dev/tty) && echo reached; true");
+    let stress = "judge stress ./solution --generator true --reference true --seeds 3 -j1";
+    folder.script("in-terminal", &format!("true > /dev/tty && {stress}"));
+    folder.shell("script -qec ./in-terminal /dev/null").exits(0).says("2/3");
+    assert_eq!(folder.shell(stress).exits(0).stderr, "");
+}

@@ -146,3 +146,12 @@ fn a_machine_that_cannot_enforce_it_runs_nothing() {
     run.exits(2).says("cannot enforce --sandbox");
     assert!(!folder.path("ran").exists());
 }
+
+#[test]
+#[ignore = "needs Python and user namespaces"]
+fn a_hidden_module_is_explained() {
+    let folder = folders().next().unwrap();
+    folder.write("main.py", "import helper").write("helper.py", "");
+    folder.judge("test main.py --sandbox").exits(1).says("unless --allow-read names it");
+    folder.judge("test main.py --sandbox --allow-read helper.py").exits(0);
+}

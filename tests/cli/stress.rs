@@ -172,6 +172,17 @@ fn with_a_validator_any_input_shrinks_as_text() {
 }
 
 #[test]
+fn shrinking_that_runs_out_of_time_says_so() {
+    let folder = Folder::new();
+    // Only the first smaller input is slow, and it outlasts the budget.
+    folder.script("solution", "cksum >> seen; [ $(wc -l < seen) = 5 ] && sleep 2; echo -1");
+    folder
+        .judge("stress marbles ./solution --family marathon --seeds 1 --shrink-for 2s")
+        .exits(1)
+        .says("--shrink-for allows more");
+}
+
+#[test]
 fn without_a_validator_only_the_generators_inputs_are_kept() {
     let folder = Folder::new();
     let run = folder.json(&format!("stress './sum wrong' {SUM}")).exits(1);

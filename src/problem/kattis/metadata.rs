@@ -13,6 +13,22 @@ use crate::files;
 use crate::problem::Problem;
 use crate::units::Size;
 
+/// A key within two letters of one of these is a typo that would change verdicts.
+const JUDGING_KEYS: [&str; 12] = [
+    "problem_format_version",
+    "validation",
+    "validator_flags",
+    "limits",
+    "constants",
+    "time_limit",
+    "time_resolution",
+    "time_multiplier",
+    "time_multipliers",
+    "time_safety_margin",
+    "memory",
+    "output",
+];
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File {
@@ -23,6 +39,8 @@ struct File {
     validator_flags: Value,
     limits: Option<Limits>,
     constants: Option<BTreeMap<String, Value>>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -37,6 +55,8 @@ struct Limits {
     output: Option<u32>,
     validation_time: Option<f64>,
     validation_memory: Option<u32>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,6 +82,14 @@ impl Metadata {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join("problem.yaml");
         let file: File = read_yaml(&path, |text| text)?;
+        let limits = file.limits.unwrap_or_default();
+        for key in file.others.keys().chain(limits.others.keys()) {
+            if let Some(meant) =
+                JUDGING_KEYS.iter().find(|known| (1..=2).contains(&strsim::osa_distance(key, known)))
+            {
+                refuse!("{}: unknown key `{key}`; did you mean `{meant}`?", path.display());
+            }
+        }
         let format = match file.problem_format_version.as_deref() {
             None | Some("legacy" | "legacy-icpc") => Format::Legacy,
             Some("2025-09" | "2025-09-draft" | "2023-07-draft" | "2023-07") => Format::Modern,
@@ -90,7 +118,7 @@ impl Metadata {
             has_custom_validation: traits.iter().any(|word| word == "custom"),
             validator_flags: words(&file.validator_flags),
             constants: Constants::new(file.constants.unwrap_or_default()),
-            limits: file.limits.unwrap_or_default(),
+            limits,
         })
     }
 

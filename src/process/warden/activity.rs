@@ -1,5 +1,7 @@
 //! Telling what a program is waiting for, without guessing.
 
+use std::time::Duration;
+
 use super::family;
 use super::procfs::{Process, SystemCall, Thread};
 use crate::process::Activity;
@@ -40,16 +42,23 @@ struct Sleeper {
     may_get_alarm: bool,
 }
 
-pub fn observe(input_inode: u64) -> Activity {
-    let input = format!("pipe:[{input_inode}]");
-    let Some(sleepers) = snapshot(&input) else { return Activity::Running };
+struct Scene {
+    /// What /proc calls the program's input.
+    input: String,
+    /// A wait this long outlasts the wall limit, even if it began with the program.
+    horizon: Duration,
+}
+
+pub fn observe(input_inode: u64, horizon: Duration) -> Activity {
+    let scene = Scene { input: format!("pipe:[{input_inode}]"), horizon };
+    let Some(sleepers) = snapshot(&scene) else { return Activity::Running };
     let any = |wait| sleepers.iter().any(|sleeper| sleeper.wait == wait);
     let may_wake =
         any(Wait::Timer) || any(Wait::Unknown) || sleepers.iter().any(|sleeper| sleeper.may_get_alarm);
     if !may_wake && (any(Wait::Input) || any(Wait::Poll)) {
         // Threads are read one after another. If none has run by a second look, there was a
         // moment between the looks when all slept at once, and then none can wake another.
-        if snapshot(&input).is_some_and(|again| again == sleepers) {
+        if snapshot(&scene).is_some_and(|again| again == sleepers) {
             Activity::Stuck
         } else {
             Activity::Running
@@ -64,7 +73,7 @@ pub fn observe(input_inode: u64) -> Activity {
 }
 
 /// Every live thread, or `None` if one is running or the program is changing shape.
-fn snapshot(input: &str) -> Option<Vec<Sleeper>> {
+fn snapshot(scene: &Scene) -> Option<Vec<Sleeper>> {
     let mut sleepers = Vec::new();
     for process in family::descendants() {
         let has_timers = process.has_posix_timers();
@@ -74,14 +83,20 @@ fn snapshot(input: &str) -> Option<Vec<Sleeper>> {
                 'R' => return None,
                 'Z' | 'X' => continue,
                 'S' if JVM_HOUSEKEEPERS.contains(&status.name.as_str()) => continue,
-                'S' => thread.system_call().map_or(Wait::Unknown, |call| classify(&call, &thread, input)),
+                'S' => thread.system_call().map_or(Wait::Unknown, |call| classify(&call, &thread, scene)),
                 _ => Wait::Timer,
             };
-            let may_get_alarm = has_timers || status.caught_signals & (1 << (libc::SIGALRM - 1)) != 0;
+            let may_get_alarm = has_timers || expects_alarm(status.caught_signals);
             sleepers.push(Sleeper { thread, switches: status.switches, wait, may_get_alarm });
         }
     }
     (!sleepers.is_empty() && !has_ended_child()).then_some(sleepers)
+}
+
+/// /proc does not show `alarm`, only a handler for it. Go's runtime handles every signal unasked.
+fn expects_alarm(caught_signals: u64) -> bool {
+    const NEARLY_ALL: u32 = 48;
+    caught_signals & (1 << (libc::SIGALRM - 1)) != 0 && caught_signals.count_ones() < NEARLY_ALL
 }
 
 /// A child that has ended but is not yet collected may be the main process, and then the case is over.
@@ -90,7 +105,7 @@ fn has_ended_child() -> bool {
     Process::current().children().iter().any(|child| child.threads().iter().all(is_dead))
 }
 
-fn classify(call: &SystemCall, thread: &Thread, input: &str) -> Wait {
+fn classify(call: &SystemCall, thread: &Thread, scene: &Scene) -> Wait {
     let [first, second, third, fourth, fifth, _] = call.arguments;
     let negative = |timeout: u64| (timeout as i32) < 0;
     let poll = |descriptors: u64, forever: bool| match (descriptors, forever) {
@@ -102,12 +117,19 @@ fn classify(call: &SystemCall, thread: &Thread, input: &str) -> Wait {
     };
     match call.number {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice => match thread.descriptor(first) {
-            Some(target) if target == input => Wait::Input,
+            Some(target) if target == scene.input => Wait::Input,
             Some(target) if target.starts_with("pipe:") => Wait::Sibling,
             Some(_) => Wait::Timer,
             None => Wait::Unknown,
         },
-        libc::SYS_futex if is_futex_wait(second) && fourth == 0 => Wait::Sibling,
+        libc::SYS_futex => match (second as i32 & libc::FUTEX_CMD_MASK, fourth) {
+            (libc::FUTEX_WAIT | libc::FUTEX_WAIT_BITSET, 0) => Wait::Sibling,
+            // Go's runtime always has a thread asleep for a minute.
+            (libc::FUTEX_WAIT, timeout) if thread.whole_seconds_at(timeout) > Some(scene.horizon) => {
+                Wait::Sibling
+            }
+            _ => Wait::Timer,
+        },
         libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => Wait::Sibling,
         libc::SYS_ppoll => poll(second, third == 0),
         libc::SYS_pselect6 => poll(first, fifth == 0),
@@ -121,10 +143,6 @@ fn classify(call: &SystemCall, thread: &Thread, input: &str) -> Wait {
         libc::SYS_epoll_wait => poll(1, negative(fourth)),
         _ => Wait::Timer,
     }
-}
-
-fn is_futex_wait(operation: u64) -> bool {
-    matches!(operation as i32 & libc::FUTEX_CMD_MASK, libc::FUTEX_WAIT | libc::FUTEX_WAIT_BITSET)
 }
 
 /// Whether a descriptor becomes ready only when the judge or the program itself makes it so.

@@ -14,7 +14,8 @@ const LONGEST_GAP: Duration = Duration::from_millis(15);
 const GROWTH_PER_MILLISECOND: Size = Size::mib(4);
 
 pub struct Meter {
-    limits: Limits,
+    pub limits: Limits,
+    started: Instant,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     peak: Size,
@@ -26,9 +27,15 @@ pub struct Meter {
 impl Meter {
     pub fn new(limits: Limits) -> Self {
         let (reaped_cpu, sampled_cpu, peak, last_sum) = Default::default();
-        let mut meter = Self { limits, reaped_cpu, sampled_cpu, peak, last_sum, next_sample: Instant::now() };
+        let started = Instant::now();
+        let mut meter =
+            Self { limits, started, reaped_cpu, sampled_cpu, peak, last_sum, next_sample: started };
         meter.schedule(Size(0), Duration::ZERO);
         meter
+    }
+
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
     }
 
     pub fn add(&mut self, reaping: &Reaping) {

@@ -1,6 +1,7 @@
 //! Reading /proc. Any process may vanish between two reads, so every answer is optional.
 
 use std::fs;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -130,6 +131,13 @@ impl Thread {
             *argument = u64::from_str_radix(field.strip_prefix("0x")?, 16).ok()?;
         }
         Some(call)
+    }
+
+    /// Reads the `timespec` at an address in its memory.
+    pub fn whole_seconds_at(&self, address: u64) -> Option<Duration> {
+        let mut seconds = [0; 8];
+        fs::File::open(self.0.join("mem")).ok()?.read_exact_at(&mut seconds, address).ok()?;
+        Some(Duration::from_secs(u64::from_ne_bytes(seconds)))
     }
 
     /// What a descriptor refers to, such as `pipe:[1234]` or a path.

@@ -4,7 +4,6 @@ use std::ffi::{CString, OsStr, OsString};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
@@ -62,11 +61,10 @@ pub fn serve(channel: Channel, mut cell: Option<Cell>, mut footprint: Footprint)
 
 impl Server {
     fn run(&mut self, command: &Command, limits: Limits, stdio: Vec<OwnedFd>) -> io::Result<Reply> {
-        let started = Instant::now();
         let mut meter = Meter::new(limits);
         let watched =
             self.start(command, limits, stdio).map(|(main, input)| self.watch(main, input, &mut meter));
-        let wall = started.elapsed();
+        let wall = meter.age();
         family::end_all(|reaped| meter.add(reaped));
         Ok(match watched {
             Ok(status) => Reply::Ended(status?, meter.total(wall)),
@@ -123,9 +121,10 @@ impl Server {
             if requested {
                 match self.channel.receive()?.0 {
                     Request::Stop(why) => return Ok(Status::Stopped(why)),
-                    _ => self
-                        .channel
-                        .send(&Reply::Seen { activity: activity::observe(input_inode), cpu: meter.cpu() })?,
+                    _ => {
+                        let activity = activity::observe(input_inode, meter.age() + meter.limits.wall());
+                        self.channel.send(&Reply::Seen { activity, cpu: meter.cpu() })?;
+                    }
                 }
             }
         }

@@ -60,7 +60,7 @@ class Board {
     }
     this.move = add(svg, "path", {});
     this.follow = add(svg, "path", {});
-    this.piece = add(svg, "circle", { r: CELL / 2 - 3 });
+    this.piece = add(svg, "rect", { x: 1 - CELL / 2, y: 1 - CELL / 2, width: CELL - 2, height: CELL - 2, rx: 9 });
   }
 
   /** A square off the board is drawn just past the nearer end. @param {number} square */
@@ -117,7 +117,8 @@ function setUp(game) {
   const controls = add(game, "div", { class: "controls" });
   const caption = add(game, "p", { class: "caption", "aria-live": "polite" });
   const board = new Board(game, track);
-  add(game, "p", { class: "faint" }, `The faces move ${track.faces.join(", ")}. Grey squares are dead ends. Step with ← and →, Home and End.`);
+  const shading = track.dead_ends.length > 0 ? " Shaded squares are dead ends." : "";
+  add(game, "p", { class: "faint" }, `The faces move ${track.faces.join(", ")}.${shading} Step with ← and →.`);
 
   /** @param {string} label @param {() => number} target */
   const button = (label, target) => add(controls, "button", { type: "button" }, label).addEventListener("click", () => go(target()));

@@ -38,7 +38,7 @@ fn failure(report: &FailureReport, names_solution: bool) -> String {
         if names_solution { format!(", {}: {}", failure.problem, failure.solution) } else { String::new() };
     let mut text =
         format!("\n{style}{}{style:#}{}\n", escape(phrases::failure_title(report)), escape(subject));
-    let _ = writeln!(text, "  {STRONG}{}{STRONG:#}", escape(&failure.message));
+    let _ = writeln!(text, "  {STRONG}{}{STRONG:#}", wrapped(&failure.message, 2));
     for note in phrases::failure_notes(report) {
         let _ = writeln!(text, "  {}", wrapped(&note, 2));
     }

@@ -72,10 +72,16 @@ fn read_race(scanner: &mut Scanner<'_>, players: i32) -> Result<Race, InputError
         let played = table.play(roll);
         if played.wins && number < stated {
             let winner = played.player + 1;
-            return Err(scanner.error(format!("player {winner} wins on roll {number}, but N is {stated}; remove the later rolls and set N to {number}")));
+            return Err(scanner.error(format!(
+                "player {winner} wins on roll {number}, but N is {stated}; \
+                 remove the later rolls and set N to {number}"
+            )));
         }
         if !played.wins && number == stated {
-            return Err(scanner.error(format!("nobody has passed square {squares} after the last roll; add rolls until someone does, and raise N")));
+            return Err(scanner.error(format!(
+                "nobody has passed square {squares} after the last roll; \
+                 add rolls until someone does, and raise N"
+            )));
         }
     }
     Ok(Race { board, rolls })

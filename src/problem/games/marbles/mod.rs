@@ -34,7 +34,10 @@ fn read(scanner: &mut Scanner<'_>) -> Result<Box<dyn Puzzle>, InputError> {
         let played = table.play(face);
         if played.bag == 0 && number < stated {
             let winner = played.player + 1;
-            return Err(scanner.error(format!("player {winner} wins on roll {number}, but K is {stated}; remove the later rolls and set K to {number}")));
+            return Err(scanner.error(format!(
+                "player {winner} wins on roll {number}, but K is {stated}; \
+                 remove the later rolls and set K to {number}"
+            )));
         }
         if played.bag > 0 && number == stated {
             return Err(scanner.error(format!(
