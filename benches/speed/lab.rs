@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 11;
 const PEER_ROUNDS: usize = 3;
 
 macro_rules! words {

@@ -128,23 +128,24 @@ fn main() {
 
 /// Each tool judges the same package, one case at a time, with its builds cached.
 fn against_peers(lab: &Lab, trivial: &str) {
-    let package = |name: &str, kind: &str, tests: u32, solution: &str| {
-        let metadata = "problem_format_version: 2025-09\nname: Bench\nuuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 1.0\n";
-        lab.write(&format!("{name}/problem.yaml"), &format!("{metadata}type: {kind}\n"));
+    let package = |number: u32, name: &str, kind: &str, solution: &str| {
+        let metadata = "problem_format_version: 2025-09\nname: Bench\nlimits:\n  time_limit: 1.0\n";
+        let uuid = format!("00000000-0000-4000-8000-{number:012}");
+        lab.write(&format!("{name}/problem.yaml"), &format!("{metadata}uuid: {uuid}\ntype: {kind}\n"));
         lab.write(&format!("{name}/statement/problem.en.tex"), "\\problemname{Bench}\n");
         lab.copy(
             &format!("benches/speed/programs/{solution}"),
             &format!("{name}/submissions/accepted/solution.c"),
         );
-        for test in 1..=tests {
+        for test in 1..=1000 {
             lab.write(&format!("{name}/data/secret/{test:04}.in"), &format!("9 {test}\n"));
             lab.write(&format!("{name}/data/secret/{test:04}.ans"), &format!("{}\n", (test - 1) % 9 + 1));
             lab.write(&format!("{name}-oj/{test:04}.in"), &format!("9 {test}\n"));
             lab.write(&format!("{name}-oj/{test:04}.out"), &format!("{}\n", (test - 1) % 9 + 1));
         }
     };
-    package("small", "pass-fail", 1000, "trivial.c");
-    package("games", "interactive", 1000, "echo.c");
+    package(1, "small", "pass-fail", "trivial.c");
+    package(2, "games", "interactive", "echo.c");
     lab.copy("benches/speed/programs/interactor.c", "games/output_validator/interactor.c");
 
     let folder = || lab.judge(&words!["test", "small-oj", trivial, "-j1"]);

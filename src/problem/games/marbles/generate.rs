@@ -68,9 +68,9 @@ impl Plan {
             }
             let wanted = if round < self.relents { self.wanted[table.player] } else { STARTING_BAG };
             let takes = (bag < wanted) != (wanted < EVERYTHING && draw.percent(self.whims));
-            let (first, second) = if takes { (hole(true), spend) } else { (spend, hole(true)) };
+            let choices = [[spend, hole(true)], [hole(true), spend]][usize::from(takes)];
             let is_safe = |face: &u8| nobody_wins(table, *face, self.players - 1);
-            let safe = [first, second, hole(false), Some(LOSE)].into_iter().flatten().find(is_safe);
+            let safe = choices.into_iter().chain([hole(false), Some(LOSE)]).flatten().find(is_safe);
             safe.or(hole(true)).unwrap_or(LOSE)
         })
     }
