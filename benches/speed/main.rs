@@ -126,8 +126,14 @@ fn main() {
     against_peers(&lab, &trivial);
 }
 
-/// Each tool judges the same package, one case at a time, with its builds cached.
+/// Each tool judges the same tests in its own layout, one case at a time, with its builds cached.
 fn against_peers(lab: &Lab, trivial: &str) {
+    let write_tests = |folder: &str, answers: &str| {
+        for test in 1..=1000 {
+            lab.write(&format!("{folder}/{test:04}.in"), &format!("9 {test}\n"));
+            lab.write(&format!("{folder}/{test:04}.{answers}"), &format!("{}\n", (test - 1) % 9 + 1));
+        }
+    };
     let package = |number: u32, name: &str, kind: &str, solution: &str| {
         let metadata = "problem_format_version: 2025-09\nname: Bench\nlimits:\n  time_limit: 1.0\n";
         let uuid = format!("00000000-0000-4000-8000-{number:012}");
@@ -137,13 +143,9 @@ fn against_peers(lab: &Lab, trivial: &str) {
             &format!("benches/speed/programs/{solution}"),
             &format!("{name}/submissions/accepted/solution.c"),
         );
-        for test in 1..=1000 {
-            lab.write(&format!("{name}/data/secret/{test:04}.in"), &format!("9 {test}\n"));
-            lab.write(&format!("{name}/data/secret/{test:04}.ans"), &format!("{}\n", (test - 1) % 9 + 1));
-            lab.write(&format!("{name}-oj/{test:04}.in"), &format!("9 {test}\n"));
-            lab.write(&format!("{name}-oj/{test:04}.out"), &format!("{}\n", (test - 1) % 9 + 1));
-        }
+        write_tests(&format!("{name}/data/secret"), "ans");
     };
+    write_tests("small-oj", "out");
     package(1, "small", "pass-fail", "trivial.c");
     package(2, "games", "interactive", "echo.c");
     lab.copy("benches/speed/programs/interactor.c", "games/output_validator/interactor.c");

@@ -14,7 +14,7 @@ use super::runner::{Shell, blocking};
 use super::test;
 use crate::error::{Error, Result, exit};
 use crate::events::Job;
-use crate::problem::Source;
+use crate::problem::{Source, folder};
 use crate::report::style::FAINT;
 use crate::toolchain::Toolchain;
 use crate::{config, files};
@@ -112,7 +112,7 @@ impl Watched {
         let expected = problem
             .tests_folder
             .iter()
-            .flat_map(|folder| ["", "test", "tests"].map(|nested| folder.join(nested)));
+            .flat_map(|top| [""].into_iter().chain(folder::NESTED).map(|nested| top.join(nested)));
         self.test_folders.extend(
             of_tests.chain(expected).filter_map(|folder| files::or_current(&folder).canonicalize().ok()),
         );
@@ -123,7 +123,7 @@ impl Watched {
         let is_test = match files::extension_of(path) {
             "in" | "ans" => true,
             "out" => path.with_extension("in").exists(),
-            _ => path.ends_with("test") || path.ends_with("tests"),
+            _ => folder::is_named_for_tests(path),
         };
         self.files.contains(path) || (is_test && self.test_folders.contains(files::folder_of(path)))
     }

@@ -111,11 +111,9 @@ impl Config {
         let here = real(Path::new("")).filter(|here| Some(here) != real(self.document.folder()).as_ref())?;
         let is_here = |entry: &Entry| {
             let named = entry.package.as_ref().or(entry.tests.as_ref());
-            let folder = named.and_then(|path| real(&self.document.folder().join(path.get_ref())));
-            let is_tests_below = |folder: &Path| {
-                (folder.ends_with("tests") || folder.ends_with("test")) && folder.parent() == Some(&here)
-            };
-            folder.is_some_and(|folder| folder == here || is_tests_below(&folder))
+            named.and_then(|path| real(&self.document.folder().join(path.get_ref()))).is_some_and(|path| {
+                path == here || (folder::is_named_for_tests(&path) && path.parent() == Some(&here))
+            })
         };
         let mut names = self.file.problems.iter().filter(|(_, entry)| is_here(entry));
         names.next().filter(|_| names.next().is_none()).map(|(name, _)| name.get_ref().as_str())

@@ -6,10 +6,17 @@ use super::{Problem, Source, Test};
 use crate::error::Result;
 use crate::files;
 
+/// Where a problem's folder may keep its tests, besides in itself.
+pub const NESTED: [&str; 2] = ["test", "tests"];
+
+pub fn is_named_for_tests(folder: &Path) -> bool {
+    NESTED.iter().any(|name| folder.ends_with(name))
+}
+
 /// The problem of a folder: its own tests, and those in its test/ and tests/.
 pub fn load(folder: &Path) -> Result<Problem> {
     let mut inputs = files::entries(folder)?;
-    for nested in ["test", "tests"].map(|name| folder.join(name)).iter().filter(|nested| nested.is_dir()) {
+    for nested in NESTED.map(|name| folder.join(name)).iter().filter(|nested| nested.is_dir()) {
         inputs.extend(files::walk(nested)?);
     }
     let name = files::name_of(&files::absolute(folder)?.canonicalize().unwrap_or_default());

@@ -8,7 +8,7 @@ use rustix::process::Signal;
 
 use crate::support::{Folder, ONE_STEP, Run, eventually, signal};
 
-const SPRAWL: &str = "'./actor session:pid:pids,sleep:30000 stray:pid:pids,sleep:30000 pid:pids sleep:30000'";
+const SPRAWL: &str = "./actor session:pid:pids,sleep:30000 stray:pid:pids,sleep:30000 pid:pids sleep:30000";
 
 fn pids(folder: &Folder) -> Vec<String> {
     std::fs::read_to_string(folder.path("pids"))
@@ -31,7 +31,7 @@ fn busy_judge() -> (Folder, Child) {
         .write("1.ans", "")
         .write("2.ans", "")
         .write("tmp/keep", "");
-    folder.script("solution", &format!("read pace; [ $pace = quick ] || exec {}", SPRAWL.trim_matches('\'')));
+    folder.script("solution", &format!("read pace; [ $pace = quick ] || exec {SPRAWL}"));
     let mut command =
         folder.command("test ./solution --checker true --time-limit 60s -j1 --json --junit report.xml");
     let judge = command.env("TMPDIR", folder.path("tmp")).spawn().unwrap();

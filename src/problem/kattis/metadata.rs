@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::{Format, Timing, read_yaml, scalar, words};
@@ -40,7 +41,7 @@ struct File {
     limits: Option<Limits>,
     constants: Option<BTreeMap<String, Value>>,
     #[serde(flatten)]
-    others: BTreeMap<String, Value>,
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,7 +57,7 @@ struct Limits {
     validation_time: Option<f64>,
     validation_memory: Option<u32>,
     #[serde(flatten)]
-    others: BTreeMap<String, Value>,
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
