@@ -74,6 +74,8 @@ impl Lab {
         let mut command = Command::new(program);
         // Cargo's library path would send every program's loader through folders in vain.
         command.args(arguments).current_dir(&self.folder).env_remove("LD_LIBRARY_PATH").stdin(Stdio::null());
+        // The judge does not pass this on, so the floor must not be slowed by it either.
+        command.env_remove("PYTHONUNBUFFERED");
         command.env("XDG_CACHE_HOME", self.folder.path()).env("TMPDIR", self.folder.path());
         command
     }
