@@ -14,11 +14,11 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub enum Event<'a> {
     Run(&'a RunInfo),
     /// What is being done now, and how many steps it takes, if that is known.
-    Stage {
+    Phase {
         label: &'a str,
         steps: Option<u64>,
     },
-    /// A step of the stage, other than a case, is done.
+    /// A step of the phase, other than a case, is done.
     Step {
         note: &'a str,
     },
@@ -29,6 +29,8 @@ pub enum Event<'a> {
         story: &'a Story,
     },
     Solution(&'a SolutionReport),
+    /// A part of a problem, other than a solution, that was not checked.
+    Skip(&'a str),
     Summary(&'a Summary),
     /// The command ends without a summary.
     Error(&'a Error),
@@ -94,6 +96,11 @@ pub struct CaseReport {
     pub seed: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub family: Option<String>,
+    #[serde(default)]
+    pub stage: Stage,
+    /// It is one of a range of seeds, not a test of the problem's.
+    #[serde(skip)]
+    pub is_seeded: bool,
     pub verdict: Verdict,
     pub reason: Option<Reason>,
     pub message: String,
@@ -104,6 +111,19 @@ pub struct CaseReport {
     pub memory_limit_kib: u64,
     #[serde(flatten)]
     pub effort: Option<Effort>,
+}
+
+/// How far a case got.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// A program did not compile.
+    Build,
+    /// The problem's programs failed to make the case.
+    Load,
+    /// The solution ran.
+    #[default]
+    Run,
 }
 
 /// How well a game of chance was played.
@@ -165,6 +185,8 @@ pub struct Failure {
     pub solution: String,
     pub case: String,
     pub seed: Option<u64>,
+    #[serde(default)]
+    pub stage: Stage,
     pub verdict: Verdict,
     pub reason: Reason,
     /// About the saved input, which may have been shrunk.
@@ -264,6 +286,13 @@ impl RunInfo {
             keep_going: false,
             sandbox: false,
         }
+    }
+}
+
+impl CaseReport {
+    /// That is all that a pass has a message for.
+    pub fn came_near_a_limit(&self) -> bool {
+        self.verdict == Verdict::Accepted && !self.message.is_empty()
     }
 }
 

@@ -150,6 +150,11 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// What a folder is called, however the path to it is spelled.
+pub fn real_name(folder: &Path) -> String {
+    name_of(&or_current(folder).canonicalize().unwrap_or_default())
+}
+
 pub fn extension_of(path: &Path) -> &str {
     path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
 }

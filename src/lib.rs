@@ -11,6 +11,8 @@ mod embedded;
 mod error;
 mod events;
 mod files;
+mod formats;
+mod games;
 mod judging;
 mod problem;
 mod process;

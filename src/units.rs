@@ -86,6 +86,11 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// The spelling that parses back to the same duration.
+pub fn exact_duration(duration: Duration) -> String {
+    humantime::format_duration(duration).to_string().replace(' ', "")
+}
+
 fn split_unit(text: &str) -> (Option<f64>, &str) {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     (number.trim().parse().ok(), unit.trim())

@@ -1,6 +1,6 @@
 use clap::CommandFactory;
 
-use super::runner::Shell;
+use super::app::App;
 use crate::error::{Result, exit};
 
 /// Print a shell's completion script
@@ -12,9 +12,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
+pub fn run(args: &Args, app: &App) -> Result<u8> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
-    shell.console.print_exactly(&script);
+    app.console.print_exactly(&script);
     Ok(exit::OK)
 }

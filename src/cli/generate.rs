@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::options::{self, JudgingFlags, ProgramFlags, parse_seed};
-use super::runner::Shell;
+use super::app::App;
+use super::options::{JudgingFlags, ProgramFlags, parse_seed};
 use crate::error::{Error, Result, exit, refuse};
 use crate::judging::Case;
-use crate::{files, run, text};
+use crate::run::{self, SeedChoice};
+use crate::{files, text};
 
 /// Print a seed's input, or write tests for many seeds
 #[derive(clap::Args)]
@@ -26,33 +27,36 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Generate from this family only
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", conflicts_with = "generator")]
     family: Option<String>,
     #[command(flatten)]
     programs: ProgramFlags,
 }
 
-pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
-    let config = shell.config()?;
-    let mut problem = config.problem(args.problem.as_deref())?;
-    problem.apply(&args.programs.overrides());
+pub fn run(args: &Args, app: &App) -> Result<u8> {
+    let config = app.config()?;
+    let problem = config.draft(args.problem.as_deref())?.resolve(args.programs.overrides())?;
     let count = args.seeds.unwrap_or(1);
-    options::check_seed_range(args.seed, count)?;
-    let family = options::family(&problem, args.family.as_deref())?;
-    let setting = shell.setting(&config, &JudgingFlags::default())?;
-    run::generate(&setting, problem, args.seed..args.seed + count, family, args.out.is_some(), |case| {
+    let choice = SeedChoice {
+        first: args.seed,
+        count: Some(count),
+        family: args.family.clone(),
+        ..SeedChoice::default()
+    };
+    let runner = app.runner(&config, &JudgingFlags::default())?;
+    run::generate(&runner, &problem, &choice.seeded(&problem)?, args.out.is_some(), |case| {
         match &args.out {
-            Some(folder) => write(case, folder, shell)?,
-            None if shell.global.json => {
-                let text = String::from_utf8_lossy(&case.input);
-                shell.tell("input", json!({ "seed": case.seed, "family": case.family, "text": text }), "");
+            Some(folder) => write(case, folder, app)?,
+            None if app.global.json => {
+                let text = String::from_utf8_lossy(&case.input.text);
+                app.tell("input", json!({ "seed": case.seed, "family": case.family.map(|family| family.name), "text": text }), "");
             }
-            None => shell.console.print_exactly(&case.input),
+            None => app.console.print_exactly(&case.input.text),
         }
-        shell.cancel.check()
+        app.cancel.check()
     })?;
-    if let Some(folder) = args.out.as_ref().filter(|_| !shell.global.json) {
-        shell.console.print(&format!(
+    if let Some(folder) = args.out.as_ref().filter(|_| !app.global.json) {
+        app.console.print(&format!(
             "wrote {} to {}\n",
             text::count(count, "test"),
             text::escape(folder.as_os_str().as_encoded_bytes())
@@ -61,19 +65,19 @@ pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
     Ok(exit::OK)
 }
 
-fn write(case: &Case, folder: &Path, shell: &Shell) -> Result<()> {
+fn write(case: &Case, folder: &Path, app: &App) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, &cause))?;
     let path = |extension| folder.join(&case.name).with_extension(extension);
-    for (path, content) in [(path("in"), Some(&case.input)), (path("ans"), case.answer.as_ref())] {
+    for (path, content) in [(path("in"), Some(&case.input.text)), (path("ans"), case.answer.as_ref())] {
         let Some(content) = content else { continue };
         if std::fs::read(&path).is_ok_and(|existing| existing != *content) {
             refuse!("{} exists and differs; remove it, or choose another folder", path.display());
         }
         files::write_atomically(&path, content).map_err(|cause| Error::file("write", &path, &cause))?;
     }
-    shell.tell(
+    app.tell(
         "input",
-        json!({ "seed": case.seed, "family": case.family, "path": path("in").to_string_lossy() }),
+        json!({ "seed": case.seed, "family": case.family.map(|family| family.name), "path": path("in").to_string_lossy() }),
         "",
     );
     Ok(())

@@ -1,10 +1,10 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::runner::Shell;
+use super::app::App;
 use crate::config::{self, Config};
 use crate::error::{Error, Result, exit, refuse};
-use crate::problem::games;
+use crate::formats::built_in;
 use crate::{embedded, files, text};
 
 /// The part of a template that goes into judge.toml.
@@ -21,7 +21,7 @@ pub struct Args {
     interactive: bool,
 }
 
-pub fn run(Args { name, interactive }: &Args, shell: &Shell) -> Result<u8> {
+pub fn run(Args { name, interactive }: &Args, app: &App) -> Result<u8> {
     let folder = Path::new(name);
     if name.contains('/')
         || name.starts_with(['.', '-'])
@@ -30,12 +30,12 @@ pub fn run(Args { name, interactive }: &Args, shell: &Shell) -> Result<u8> {
     {
         refuse!("`{name}` cannot name a folder here; choose a plain name, such as my-problem");
     }
-    let config = shell.config()?;
+    let config = app.config()?;
     let settings = config.path().unwrap_or(Path::new(config::FILE_NAME));
     if config.configured().contains(&name.as_str()) {
         refuse!("{} has a problem `{name}` already; choose another name", settings.display());
     }
-    if games::find(name).is_some() {
+    if built_in::names().contains(&name.as_str()) {
         refuse!("`{name}` is a built-in problem already; choose another name");
     }
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
@@ -69,7 +69,7 @@ pub fn run(Args { name, interactive }: &Args, shell: &Shell) -> Result<u8> {
         text::escape(settings.as_bytes()),
         text::quote(name)
     );
-    shell.tell("problem", serde_json::json!({ "name": name, "config": settings }), &text);
+    app.tell("problem", serde_json::json!({ "name": name, "config": settings }), &text);
     Ok(exit::OK)
 }
 

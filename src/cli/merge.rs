@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
+use super::app::App;
 use super::options::ReportFlags;
-use super::runner::Shell;
 use crate::error::Result;
 use crate::events::Job;
 
@@ -16,6 +16,6 @@ pub struct Args {
     reports: ReportFlags,
 }
 
-pub fn run(Args { files, reports }: Args, shell: &Shell) -> Result<u8> {
-    shell.run(Job::Stress, reports, move |_, journal| crate::run::merge(journal, &files))
+pub fn run(Args { files, reports }: Args, app: &App) -> Result<u8> {
+    app.run(Job::Stress, reports, move |_, journal| crate::run::merge(journal, &files))
 }

@@ -1,5 +1,6 @@
 //! Arguments in, exit code out. One file a command.
 
+mod app;
 mod completions;
 mod doctor;
 mod generate;
@@ -10,7 +11,6 @@ mod operands;
 mod options;
 mod play;
 mod replay;
-mod runner;
 mod show;
 mod stress;
 mod test;
@@ -20,10 +20,10 @@ mod watch;
 
 use std::process::ExitCode;
 
+use app::App;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 use options::Global;
-use runner::Shell;
 
 use crate::error::{Result, exit};
 
@@ -67,29 +67,29 @@ enum Command {
 pub fn main() -> ExitCode {
     ExitCode::from(match Cli::try_parse() {
         Ok(cli) => {
-            let shell = Shell::new(cli.global);
-            let result = dispatch(cli.command, &shell);
-            shell.conclude(result)
+            let app = App::new(cli.global);
+            let result = dispatch(cli.command, &app);
+            app.conclude(result)
         }
         Err(error) => reject(&error),
     })
 }
 
-fn dispatch(command: Command, shell: &Shell) -> Result<u8> {
+fn dispatch(command: Command, app: &App) -> Result<u8> {
     match command {
-        Command::List => list::run(shell),
-        Command::Show(args) => show::run(&args, shell),
-        Command::Test(args) => test::run(args, shell),
-        Command::Stress(args) => stress::run(args, shell),
-        Command::Verify(args) => verify::run(args, shell),
-        Command::Replay(args) => replay::run(args, shell),
-        Command::Gen(args) => generate::run(&args, shell),
-        Command::Validate(args) => validate::run(&args, shell),
-        Command::Play(args) => play::run(&args, shell),
-        Command::Merge(args) => merge::run(args, shell),
-        Command::Init(args) => init::run(&args, shell),
-        Command::Doctor => doctor::run(shell),
-        Command::Completions(args) => completions::run(&args, shell),
+        Command::List => list::run(app),
+        Command::Show(args) => show::run(&args, app),
+        Command::Test(args) => test::run(args, app),
+        Command::Stress(args) => stress::run(args, app),
+        Command::Verify(args) => verify::run(args, app),
+        Command::Replay(args) => replay::run(args, app),
+        Command::Gen(args) => generate::run(&args, app),
+        Command::Validate(args) => validate::run(&args, app),
+        Command::Play(args) => play::run(&args, app),
+        Command::Merge(args) => merge::run(args, app),
+        Command::Init(args) => init::run(&args, app),
+        Command::Doctor => doctor::run(app),
+        Command::Completions(args) => completions::run(&args, app),
     }
 }
 
@@ -99,16 +99,16 @@ fn reject(error: &clap::Error) -> u8 {
     if !error.use_stderr() {
         return exit::OK;
     }
-    let shell = Shell::new(Global::default());
+    let app = App::new(Global::default());
     if error.kind() == ErrorKind::UnknownArgument
         && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'))
     {
-        shell.console.complain("A command line is one argument, so quote it: \"python3 sol.py\"\n");
+        app.console.complain("A command line is one argument, so quote it: \"python3 sol.py\"\n");
     }
     if std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();
         let message = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        crate::report::print_json(&shell.console, "error", &serde_json::json!({ "message": message }));
+        crate::report::print_json(&app.console, "error", &serde_json::json!({ "message": message }));
     }
     exit::USAGE
 }

@@ -22,18 +22,15 @@ pub struct Operands {
 }
 
 impl Operands {
-    pub fn solution(&self) -> ProgramSpec {
-        options::program(self.second.as_deref().or(self.first.as_deref()).unwrap_or_default())
-    }
-
-    pub fn named(&self, config: &Config, flags: &JudgingFlags) -> Result<Named> {
+    /// The problem with the flags laid over it, and the solution.
+    pub fn resolve(&self, config: &Config, flags: &JudgingFlags) -> Result<(Named, ProgramSpec)> {
         let argument = self.first.clone().filter(|_| self.second.is_some());
-        let name = self.solution().text;
-        if argument.is_none() && config.names().contains(&name.as_str()) && !Path::new(&name).is_file() {
+        let name = self.second.as_deref().or(self.first.as_deref()).unwrap_or_default();
+        if argument.is_none() && config.names().contains(&name) && !Path::new(name).is_file() {
             refuse!("`{name}` is a problem; name the solution after it, as in: {name} sol.cpp");
         }
-        let mut problem = config.problem(argument.as_deref())?;
-        problem.apply(&flags.overrides());
-        Ok(Named { problem, argument })
+        let problem = config.draft(argument.as_deref())?.resolve(flags.overrides())?;
+        let solution = problem.as_listed(options::program(name));
+        Ok((Named { problem, argument }, solution))
     }
 }

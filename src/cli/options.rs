@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
 
-use crate::error::{Error, Result, refuse};
-use crate::problem::games::Family;
-use crate::problem::{LAST_SEED, Overrides, Problem, Protocol, parse_tolerance};
+use crate::error::{Error, Result};
+use crate::formats::saved::Conditions;
+use crate::problem::{LAST_SEED, Overrides, Protocol, parse_tolerance};
 use crate::toolchain::ProgramSpec;
-use crate::units::{Size, parse_duration};
+use crate::units::{Size, exact_duration, parse_duration};
 use crate::{files, text};
 
 #[derive(Args, Clone, Default)]
@@ -141,14 +141,14 @@ impl ProgramFlags {
 }
 
 impl RunFlags {
-    /// What the sandbox may read besides, if there is one.
-    pub fn sandbox(&self) -> Result<Option<Vec<PathBuf>>> {
+    pub fn conditions(&self) -> Result<Conditions> {
         let absolute = |path: &PathBuf| {
             path.metadata()
                 .map_err(|cause| Error::file("allow reading", path, &cause))
                 .and_then(|_| files::absolute(path))
         };
-        self.sandbox.then(|| self.allow_read.iter().map(absolute).collect()).transpose()
+        let sandbox = self.sandbox.then(|| self.allow_read.iter().map(absolute).collect()).transpose()?;
+        Ok(Conditions { sanitize: self.sanitize, sandbox, pin: self.pin })
     }
 }
 
@@ -166,17 +166,10 @@ impl JudgingFlags {
     /// The flags that bear on a verdict, to print in a command that repeats it.
     pub fn words(&self, global: &Global) -> Vec<String> {
         let (limits, programs) = (&self.limits, &self.programs);
-        let time = |time: Duration| {
-            if time.subsec_millis() == 0 {
-                format!("{}s", time.as_secs())
-            } else {
-                format!("{}ms", time.as_millis())
-            }
-        };
         let path = |path: &PathBuf| path.to_string_lossy().into_owned();
         let valued = [
             ("--config", global.config.as_ref().map(path)),
-            ("--time-limit", limits.time_limit.map(time)),
+            ("--time-limit", limits.time_limit.map(exact_duration)),
             ("--memory-limit", limits.memory_limit.map(Size::exactly)),
             ("--output-limit", limits.output_limit.map(Size::exactly)),
             ("--generator", programs.generator.clone()),
@@ -191,17 +184,11 @@ impl JudgingFlags {
                     .and_then(|protocol| Some(protocol.to_possible_value()?.get_name().to_owned())),
             ),
             ("--tolerance", programs.tolerance.map(|tolerance| format!("{tolerance:e}"))),
-            ("--program-time-limit", programs.program_time_limit.map(time)),
+            ("--program-time-limit", programs.program_time_limit.map(exact_duration)),
         ];
         let readable = self.run.allow_read.iter().map(|readable| ("--allow-read", Some(path(readable))));
-        let mut words = Vec::new();
-        for (flag, value) in valued.into_iter().chain(readable) {
-            match value {
-                Some(value) if value.starts_with('-') => words.push(format!("{flag}={value}")),
-                Some(value) => words.extend([flag.into(), value]),
-                None => {}
-            }
-        }
+        let mut words: Vec<String> =
+            valued.into_iter().chain(readable).flat_map(|(flag, value)| text::flag(flag, value)).collect();
         let switches =
             [("--sandbox", self.run.sandbox), ("--sanitize", self.run.sanitize), ("--pin", self.run.pin)];
         words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));
@@ -224,20 +211,4 @@ pub fn parse_seed(text: &str) -> Result<u64, String> {
 /// Below 2^31, to suit any generator.
 pub fn fresh_seed() -> u64 {
     u64::from(rand::random::<u32>() >> 1)
-}
-
-pub fn check_seed_range(first: u64, count: u64) -> Result<()> {
-    if first.saturating_add(count - 1) > LAST_SEED {
-        refuse!("{count} seeds from {first} would pass the last seed, {LAST_SEED}");
-    }
-    Ok(())
-}
-
-pub fn family(problem: &Problem, name: Option<&str>) -> Result<Option<&'static Family>> {
-    let Some(name) = name else { return Ok(None) };
-    let Some(game) = problem.game else { refuse!("only the built-in problems have families") };
-    let known: Vec<_> = game.families.iter().map(|family| family.name).collect();
-    game.family_named(name).map(Some).ok_or_else(|| {
-        Error::Usage(format!("{} has no family `{name}`; {}", game.name, text::suggest(name, &known)))
-    })
 }

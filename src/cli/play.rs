@@ -1,12 +1,11 @@
 use std::io::BufRead;
 use std::path::PathBuf;
 
+use super::app::App;
 use super::options::{self, parse_seed};
-use super::runner::Shell;
 use crate::error::{Error, OrMachine, Result, exit, refuse};
 use crate::events::Track;
-use crate::problem::DEFAULT_DIE_SEED;
-use crate::problem::games::{self, Game, Puzzle, Referee, Tail, Task};
+use crate::problem::{DEFAULT_DIE_SEED, Format, Mode, Overrides, Puzzle, Referee, Tail, Task};
 use crate::report::style::{BAD, FAINT, GOOD, STRONG};
 use crate::verdict::{Fault, Reason};
 use crate::{files, text, units};
@@ -26,19 +25,18 @@ pub struct Args {
     input: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
-    let Some((game, controls)) =
-        shell.config()?.problem(Some(&args.problem))?.game.and_then(|game| Some((game, game.controls?)))
-    else {
+pub fn run(args: &Args, app: &App) -> Result<u8> {
+    let problem = app.config()?.draft(Some(&args.problem))?.resolve(Overrides::default())?;
+    let (Mode::Refereed { controls }, Some(format)) = (&problem.mode, problem.supply.inputs.format()) else {
         refuse!("{} is not a built-in interactive game, so there is nothing to play", args.problem);
     };
-    if shell.global.json {
+    if app.global.json {
         refuse!("`play` is for people, and has no --json");
     }
-    let (puzzle, seed) = choose(game, args)?;
-    let say = |text: String| shell.console.print(&text);
+    let (puzzle, seed) = choose(format, args)?;
+    let say = |text: String| app.console.print(&text);
     let story = puzzle.story(seed, b"");
-    say(format!("{STRONG}{}, seed {seed}{STRONG:#}\n{}\n", game.name, story.lines.join("\n")));
+    say(format!("{STRONG}{}, seed {seed}{STRONG:#}\n{}\n", problem.name, story.lines.join("\n")));
     say(format!("\n{}\n{controls} Ctrl-D gives up.\n", story.track.as_ref().map(draw).unwrap_or_default()));
 
     let mut moves = Vec::new();
@@ -79,16 +77,16 @@ pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
     }
 }
 
-fn choose(game: &Game, args: &Args) -> Result<(Box<dyn Puzzle>, u64)> {
+fn choose(format: &Format, args: &Args) -> Result<(Box<dyn Puzzle>, u64)> {
     if let Some(path) = &args.input {
-        let parsed = game.parse(&text::normalize(files::read(path, games::INPUT_LIMIT)?));
+        let parsed = format.parse(&text::normalize(files::read(path, format.size_limit())?));
         let puzzle = parsed
             .map_err(|error| Error::Usage(format!("{}:{}: {}", path.display(), error.line, error.message)))?;
         return Ok((puzzle, args.seed.unwrap_or(DEFAULT_DIE_SEED)));
     }
-    let small = || std::iter::repeat_with(options::fresh_seed).find(|&seed| game.family_of(seed).small);
+    let small = || std::iter::repeat_with(options::fresh_seed).find(|&seed| format.family_of(seed).small);
     let seed = args.seed.or_else(small).unwrap_or_default();
-    Ok((game.family_of(seed).generate(seed), seed))
+    Ok((format.generate(format.family_of(seed), seed), seed))
 }
 
 /// The game after these moves, with the rule that they break, if they do.

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
+use super::app::App;
 use super::options::{self, JudgingFlags};
-use super::runner::Shell;
 use crate::error::Result;
 use crate::events::Job;
-use crate::run::{self, Named, Plan, Saved, Tests};
+use crate::formats::saved::{Conditions, Saved};
+use crate::run::{self, Plan, Repeat, Runner, Tests};
 
 /// Run a saved failure again, and show it step by step
 #[derive(clap::Args)]
@@ -19,26 +20,31 @@ pub struct Args {
     flags: JudgingFlags,
 }
 
-pub fn run(args: Args, shell: &Shell) -> Result<u8> {
-    shell.run(Job::Replay, args.flags.reports.clone(), move |shell, journal| {
+pub fn run(args: Args, app: &App) -> Result<u8> {
+    app.run(Job::Replay, args.flags.reports.clone(), move |app, journal| {
         let saved = Saved::find(args.failure.as_deref())?;
-        let mut problem = saved.problem()?;
-        problem.apply(&args.flags.overrides());
-        let mut setting = shell.setting(&shell.config()?, &args.flags)?;
-        setting.verbose = true;
-        setting.sanitize |= saved.sanitize() && args.solution.is_none();
-        setting.sandbox = setting.sandbox.or(saved.sandbox());
-        let solution = args.solution.as_deref().map_or_else(|| saved.solution(), options::program);
-        let tests = Tests::Listed(problem.tests.clone());
+        let problem = saved.draft()?.resolve(args.flags.overrides())?;
+        let (asked, before, is_saved_solution) =
+            (args.flags.run.conditions()?, saved.conditions(), args.solution.is_none());
+        let conditions = Conditions {
+            sanitize: asked.sanitize || (before.sanitize && is_saved_solution),
+            sandbox: [asked.sandbox, before.sandbox].into_iter().flatten().reduce(|a, b| [a, b].concat()),
+            pin: asked.pin || before.pin,
+        };
+        let runner = Runner { verbose: true, ..app.runner_under(&app.config()?, &args.flags, conditions) };
+        let solution = args
+            .solution
+            .as_deref()
+            .map_or_else(|| saved.solution(), |text| saved.in_place_of_solution(options::program(text)));
         let plan = Plan {
             job: Job::Replay,
-            tests,
+            tests: Tests::Listed(problem.tests.clone()),
             keep_going: true,
             shrink_for: None,
             narrated: 1,
-            wants_hashes: shell.global.json,
-            saved: Some(saved),
+            wants_hashes: app.global.json,
         };
-        run::judge_solution(&setting, journal, Named { problem, argument: None }, &solution, &plan)
+        let repeat = Repeat::Replay { folder: &saved.folder, solution: &solution, is_saved_solution };
+        run::judge_solution(&runner, journal, &problem, &solution, repeat, &plan)
     })
 }

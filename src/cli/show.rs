@@ -1,5 +1,6 @@
-use super::runner::Shell;
+use super::app::App;
 use crate::error::{Result, exit, refuse};
+use crate::problem::Statement;
 use crate::{files, text};
 
 /// Print a problem's statement
@@ -9,14 +10,14 @@ pub struct Args {
     problem: String,
 }
 
-pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
-    let problem = shell.config()?.problem(Some(&args.problem))?;
-    let statement = match (&problem.statement, problem.game) {
-        (Some(path), _) => files::read_settings(path)?,
-        (None, Some(game)) => String::from_utf8_lossy(game.statement()).into_owned(),
-        (None, None) => refuse!("{} has no statement; name one with `statement` in judge.toml", problem.name),
+pub fn run(args: &Args, app: &App) -> Result<u8> {
+    let problem = app.config()?.draft(Some(&args.problem))?;
+    let statement = match &problem.statement {
+        Some(Statement::File(path)) => files::read_settings(path)?,
+        Some(Statement::Embedded(text)) => String::from_utf8_lossy(text).into_owned(),
+        None => refuse!("{} has no statement; name one with `statement` in judge.toml", problem.name),
     };
-    shell.tell(
+    app.tell(
         "statement",
         serde_json::json!({ "problem": problem.name, "text": statement }),
         &text::escape_lines(&statement),

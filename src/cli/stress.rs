@@ -3,17 +3,13 @@ use std::time::Duration;
 
 use clap::value_parser;
 
+use super::app::App;
 use super::operands::Operands;
 use super::options::{self, JudgingFlags, parse_seed};
-use super::runner::Shell;
 use crate::error::{Result, refuse};
-use crate::events::{Job, Seeds, Shard};
-use crate::files;
-use crate::problem::{Problem, games};
-use crate::run::{self, Plan, Seeded, Tests};
+use crate::events::{Job, Shard};
+use crate::run::{self, Plan, Repeat, SeedChoice, Tests};
 use crate::units::parse_duration;
-
-const DEFAULT_SEEDS: u64 = 1000;
 
 /// Run a solution on generated cases until one fails, then shrink it
 #[derive(clap::Args)]
@@ -37,10 +33,10 @@ pub struct Args {
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// Play this one board against many dice
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "generator")]
     input: Option<PathBuf>,
     /// Generate from this family only
-    #[arg(long, value_name = "NAME", conflicts_with = "input")]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["input", "generator"])]
     family: Option<String>,
     /// Run every Nth seed, starting with the Kth; see `judge merge`
     #[arg(long, value_name = "K/N", value_parser = parse_shard, conflicts_with = "duration")]
@@ -81,55 +77,46 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
         .ok_or_else(|| "write K/N with K from 1 to N, such as 2/4".into())
 }
 
-pub fn run(args: Args, shell: &Shell) -> Result<u8> {
-    shell.run(Job::Stress, args.flags.reports.clone(), move |shell, journal| {
-        let config = shell.config()?;
-        let named = args.operands.named(&config, &args.flags)?;
+pub fn run(args: Args, app: &App) -> Result<u8> {
+    app.run(Job::Stress, args.flags.reports.clone(), move |app, journal| {
+        let config = app.config()?;
+        let (named, solution) = args.operands.resolve(&config, &args.flags)?;
         let plan = Plan {
             job: Job::Stress,
-            tests: Tests::Seeded(seeded(&args, &named.problem)?),
+            tests: Tests::Seeded(args.choice()?.seeded(&named.problem)?),
             keep_going: args.keep_going,
             shrink_for: (!args.no_shrink).then_some(args.shrink_for),
             narrated: 0,
-            wants_hashes: shell.global.json,
-            saved: None,
+            wants_hashes: app.global.json,
         };
+        let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &solution };
         run::judge_solution(
-            &shell.setting(&config, &args.flags)?,
+            &app.runner(&config, &args.flags)?,
             journal,
-            named,
-            &args.operands.solution(),
+            &named.problem,
+            &solution,
+            repeat,
             &plan,
         )
     })
 }
 
-fn seeded(args: &Args, problem: &Problem) -> Result<Seeded> {
-    let first = match args.first_seed {
-        FirstSeed::Given(seed) => seed,
-        FirstSeed::Random if args.shard.is_some() => {
-            refuse!("shards must agree on their seeds, so give --first-seed a number")
-        }
-        FirstSeed::Random => options::fresh_seed(),
-    };
-    let count = args.seeds.or(args.duration.is_none().then_some(DEFAULT_SEEDS));
-    options::check_seed_range(first, count.unwrap_or(1))?;
-    if let Some((shard, count)) = args.shard.zip(count).filter(|(shard, count)| shard.of > *count) {
-        refuse!("{count} seeds cannot fill {} shards; raise --seeds", shard.of);
+impl Args {
+    fn choice(&self) -> Result<SeedChoice> {
+        let first = match self.first_seed {
+            FirstSeed::Given(seed) => seed,
+            FirstSeed::Random if self.shard.is_some() => {
+                refuse!("shards must agree on their seeds, so give --first-seed a number")
+            }
+            FirstSeed::Random => options::fresh_seed(),
+        };
+        Ok(SeedChoice {
+            first,
+            count: self.seeds,
+            duration: self.duration,
+            shard: self.shard,
+            family: self.family.clone(),
+            input: self.input.clone(),
+        })
     }
-    let input = match &args.input {
-        Some(_) if !problem.has_referee() => refuse!(
-            "`stress --input` varies only the judge's die, and {} has none; use `judge test --input`",
-            problem.name
-        ),
-        Some(path) => Some((path.clone(), files::read(path, games::INPUT_LIMIT)?.into())),
-        None => None,
-    };
-    Ok(Seeded {
-        seeds: Seeds { first, count },
-        shard: args.shard,
-        duration: args.duration,
-        family: options::family(problem, args.family.as_deref())?,
-        input,
-    })
 }

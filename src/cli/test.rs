@@ -1,14 +1,15 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::app::App;
 use super::operands::Operands;
 use super::options::{JudgingFlags, parse_seed};
-use super::runner::Shell;
-use crate::error::{Error, Result, refuse};
+use super::watch::{self, Watchable};
+use crate::config::FILE_NAME;
+use crate::error::Result;
 use crate::events::{Job, Stopped};
-use crate::problem::{Problem, Test, folder};
 use crate::process::Launcher;
-use crate::run::{self, Journal, Plan, Tests};
-use crate::{files, text};
+use crate::run::{self, Journal, Plan, Repeat, TestChoice, Tests, Watched};
+use crate::toolchain::Toolchain;
 
 /// Run a solution on every test of a problem
 #[derive(clap::Args, Clone)]
@@ -21,16 +22,19 @@ use crate::{files, text};
 )]
 pub struct Args {
     #[command(flatten)]
-    pub operands: Operands,
+    operands: Operands,
     /// Only this test (repeatable)
     #[arg(long, value_name = "NAME")]
     case: Vec<String>,
     /// Only this input, with the .ans or .out beside it (repeatable)
     #[arg(long, value_name = "FILE")]
-    pub input: Vec<PathBuf>,
+    input: Vec<PathBuf>,
     /// Only the case of this seed; with --input or --case, the seed of the die
     #[arg(long, value_name = "N", value_parser = parse_seed)]
     seed: Option<u64>,
+    /// With --seed alone, the family that makes the case
+    #[arg(long, value_name = "NAME", requires = "seed", conflicts_with_all = ["case", "input", "generator"])]
+    family: Option<String>,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
@@ -38,77 +42,71 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    pub flags: JudgingFlags,
+    flags: JudgingFlags,
 }
 
-pub fn run(args: Args, shell: &Shell) -> Result<u8> {
+pub fn run(args: Args, app: &App) -> Result<u8> {
+    let reports = args.flags.reports.clone();
     if args.watch {
-        return super::watch::run(args, shell);
+        return watch::run(args, Job::Test, &reports, app);
     }
     if !args.flags.run.sandbox && !args.flags.run.pin {
         Launcher::warm_up();
     }
-    shell.run(Job::Test, args.flags.reports.clone(), move |shell, journal| once(&args, shell, journal, None))
+    app.run(Job::Test, reports, move |app, journal| args.once(app, journal, None))
 }
 
-/// `first` names a test to run before the others.
-pub fn once(args: &Args, shell: &Shell, journal: &mut Journal<'_>, first: Option<&str>) -> Result<Stopped> {
-    let config = shell.config()?;
-    let named = args.operands.named(&config, &args.flags)?;
-    let mut tests = select(args, &named.problem)?;
-    tests.sort_by_key(|test| Some(test.name.as_str()) != first);
-    let is_chosen = !args.case.is_empty() || !args.input.is_empty() || args.seed.is_some();
-    let narrated = match (shell.global.verbose, args.flags.reports.html.is_some()) {
-        (true, _) | (_, true) if is_chosen => u64::MAX,
-        (true, _) | (_, true) => 1,
-        _ => 0,
-    };
-    let plan = Plan {
-        job: Job::Test,
-        tests: Tests::Listed(tests),
-        keep_going: !args.fail_fast,
-        shrink_for: None,
-        narrated,
-        wants_hashes: shell.global.json,
-        saved: None,
-    };
-    run::judge_solution(
-        &shell.setting(&config, &args.flags)?,
-        journal,
-        named,
-        &args.operands.solution(),
-        &plan,
-    )
-}
-
-fn select(args: &Args, problem: &Problem) -> Result<Vec<Test>> {
-    if args.case.is_empty() && args.input.is_empty() {
-        return Ok(args
-            .seed
-            .map_or_else(|| problem.tests.clone(), |seed| vec![problem.test_of_seed(seed, None)]));
-    }
-    let mut tests = Vec::new();
-    for name in &args.case {
-        let Some(test) = problem
-            .tests
-            .iter()
-            .find(|test| [name.as_str(), name.trim_end_matches(".in")].contains(&test.name.as_str()))
-        else {
-            let known: Vec<_> = problem.tests.iter().map(|test| test.name.as_str()).collect();
-            refuse!("{} has no test `{name}`; {}", problem.name, text::suggest(name, &known));
-        };
-        tests.push(Test { die_seed: args.seed.or(test.die_seed), ..test.clone() });
-    }
-    for input in &args.input {
-        input.metadata().map_err(|cause| Error::file("read", input, &cause))?;
-        if matches!(files::extension_of(input), "ans" | "out") && input.with_extension("in").exists() {
-            refuse!(
-                "{} is an answer; its input is {}",
-                input.display(),
-                input.with_extension("in").display()
-            );
+impl Args {
+    fn choice(&self) -> TestChoice {
+        TestChoice {
+            cases: self.case.clone(),
+            inputs: self.input.clone(),
+            seed: self.seed,
+            family: self.family.clone(),
         }
-        tests.push(problem.extra_test(input.to_string_lossy(), folder::source_of(input), args.seed));
     }
-    Ok(tests)
+}
+
+impl Watchable for Args {
+    fn once(&self, app: &App, journal: &mut Journal<'_>, first: Option<&str>) -> Result<Stopped> {
+        let (config, choice) = (app.config()?, self.choice());
+        let (named, solution) = self.operands.resolve(&config, &self.flags)?;
+        let mut tests = choice.tests(&named.problem)?;
+        tests.sort_by_key(|test| Some(test.name.as_str()) != first);
+        let narrated = match app.global.verbose || self.flags.reports.html.is_some() {
+            true if choice.is_everything() => 1,
+            true => u64::MAX,
+            false => 0,
+        };
+        let plan = Plan {
+            job: Job::Test,
+            tests: Tests::Listed(tests),
+            keep_going: !self.fail_fast,
+            shrink_for: None,
+            narrated,
+            wants_hashes: app.global.json,
+        };
+        let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &solution };
+        run::judge_solution(
+            &app.runner(&config, &self.flags)?,
+            journal,
+            &named.problem,
+            &solution,
+            repeat,
+            &plan,
+        )
+    }
+
+    fn add_files(&self, app: &App, watched: &mut Watched) -> Result<()> {
+        let config = app.config()?;
+        let (named, solution) = self.operands.resolve(&config, &self.flags)?;
+        watched.add_file(config.path().unwrap_or(Path::new(FILE_NAME)));
+        watched.add_run(
+            &Toolchain::new(config.languages.clone(), &app.cancel),
+            &named.problem,
+            &solution,
+            &self.choice(),
+        );
+        Ok(())
+    }
 }

@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::app::App;
 use super::options::{JudgingFlags, ProgramFlags};
-use super::runner::Shell;
 use crate::error::{Result, exit, refuse};
 use crate::judging::Strictness;
 use crate::report::style::{BAD, CAUTION, GOOD};
@@ -25,19 +25,19 @@ pub struct Args {
     programs: ProgramFlags,
 }
 
-pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
-    let config = shell.config()?;
+pub fn run(args: &Args, app: &App) -> Result<u8> {
+    let config = app.config()?;
     let is_an_input = Path::new(&args.problem).is_file() && !config.names().contains(&args.problem.as_str());
     let files: Vec<PathBuf> =
         is_an_input.then(|| args.problem.clone().into()).into_iter().chain(args.files.clone()).collect();
-    let mut problem = config.problem((!is_an_input).then_some(&args.problem))?;
+    let problem =
+        config.draft((!is_an_input).then_some(&args.problem))?.resolve(args.programs.overrides())?;
     if files.is_empty() {
         refuse!("name the files to validate after the problem");
     }
-    problem.apply(&args.programs.overrides());
     let strictness = if args.strict { Strictness::Strict } else { Strictness::Lenient };
     let findings =
-        run::validate(&shell.setting(&config, &JudgingFlags::default())?, problem, &files, strictness)?;
+        run::validate(&app.runner(&config, &JudgingFlags::default())?, &problem, &files, strictness)?;
     for (file, legality) in files.iter().map(|file| file.to_string_lossy()).zip(&findings) {
         let name = escape(file.as_bytes());
         let (legal, message, text) = match legality {
@@ -51,7 +51,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<u8> {
                 (false, cause.as_str(), format!("{BAD}illegal{BAD:#} {}\n", escape(cause)))
             }
         };
-        shell.tell("input", json!({ "path": file, "legal": legal, "message": message }), &text);
+        app.tell("input", json!({ "path": file, "legal": legal, "message": message }), &text);
     }
     Ok(if findings.iter().all(|legality| matches!(legality, Legality::Legal(_))) {
         exit::OK

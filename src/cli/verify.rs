@@ -2,12 +2,13 @@ use std::path::Path;
 
 use clap::value_parser;
 
+use super::app::App;
 use super::options::JudgingFlags;
-use super::runner::Shell;
 use crate::config::Config;
 use crate::error::Result;
 use crate::events::Job;
-use crate::problem::{LAST_SEED, games, kattis};
+use crate::formats::{self, built_in};
+use crate::problem::LAST_SEED;
 use crate::run::{self, Named, VerifyOptions};
 
 /// Check that test data is valid, and that every listed solution gets its expected verdict
@@ -27,17 +28,16 @@ pub struct Args {
     flags: JudgingFlags,
 }
 
-pub fn run(args: Args, shell: &Shell) -> Result<u8> {
-    shell.run(Job::Verify, args.flags.reports.clone(), move |shell, journal| {
-        let config = shell.config()?;
+pub fn run(args: Args, app: &App) -> Result<u8> {
+    app.run(Job::Verify, args.flags.reports.clone(), move |app, journal| {
+        let config = app.config()?;
         let named = |argument: Option<&str>| {
-            let mut problem = config.problem_with_solutions(argument)?;
-            problem.apply(&args.flags.overrides());
+            let problem = config.draft_with_solutions(argument)?.resolve(args.flags.overrides())?;
             Ok(Named { problem, argument: argument.map(Into::into) })
         };
-        let problems = arguments(&args, &config, shell).into_iter().map(named).collect::<Result<_>>()?;
+        let problems = arguments(&args, &config, app).into_iter().map(named).collect::<Result<_>>()?;
         run::verify(
-            &shell.setting(&config, &args.flags)?,
+            &app.runner(&config, &args.flags)?,
             journal,
             problems,
             &VerifyOptions { seeds: args.seeds, no_skip: args.no_skip },
@@ -45,18 +45,17 @@ pub fn run(args: Args, shell: &Shell) -> Result<u8> {
     })
 }
 
-fn arguments<'a>(args: &'a Args, config: &'a Config, shell: &Shell) -> Vec<Option<&'a str>> {
+fn arguments<'a>(args: &'a Args, config: &'a Config, app: &App) -> Vec<Option<&'a str>> {
     let names = match (&args.problems[..], config.configured()) {
         ([_, ..], _) => args.problems.iter().map(String::as_str).collect(),
         (_, configured) if !configured.is_empty() => configured,
-        _ if kattis::is_package(Path::new("")) => return vec![None],
+        _ if formats::is_package(Path::new("")) => return vec![None],
         _ => {
-            if !shell.global.json {
-                shell
-                    .console
+            if !app.global.json {
+                app.console
                     .print("no judge.toml or package names a problem here, so these are the built-in ones\n");
             }
-            games::names()
+            built_in::names()
         }
     };
     names.into_iter().map(Some).collect()

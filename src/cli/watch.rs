@@ -1,8 +1,6 @@
-//! `judge test --watch`.
+//! `--watch`: doing a command again whenever one of its files is saved.
 
-use std::collections::BTreeSet;
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use notify::event::ModifyKind;
@@ -10,33 +8,38 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::time::{sleep, timeout};
 
-use super::runner::{Shell, blocking};
-use super::test;
+use super::app::{App, blocking};
+use super::options::ReportFlags;
 use crate::error::{Error, Result, exit};
-use crate::events::Job;
-use crate::problem::{Source, folder};
+use crate::events::{Job, Stage, Stopped};
 use crate::report::style::FAINT;
-use crate::toolchain::Toolchain;
-use crate::{config, files};
+use crate::run::{Journal, Watched};
 
 /// An editor's save is several events. They are over when this long has passed without one.
 const SETTLING: Duration = Duration::from_millis(60);
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 
-pub fn run(args: test::Args, shell: &Shell) -> Result<u8> {
-    shell.listening(async {
+pub trait Watchable: Clone + Send + 'static {
+    /// `first` names a case to run before the others.
+    fn once(&self, app: &App, journal: &mut Journal<'_>, first: Option<&str>) -> Result<Stopped>;
+    fn add_files(&self, app: &App, watched: &mut Watched) -> Result<()>;
+}
+
+pub fn run(args: impl Watchable, job: Job, reports: &ReportFlags, app: &App) -> Result<u8> {
+    app.listening(async {
         let (sender, mut saves) = unbounded_channel();
         let mut watched = Watched::default();
         let mut last_failure = None;
         loop {
-            watched.refresh(&args, shell)?;
-            let _watcher = watched.watch(sender.clone())?;
-            let round = Shell { cancel: shell.cancel.child(), ..shell.clone() };
+            // A broken judge.toml ends the first round, but later it is only something to mend and save.
+            args.add_files(app, &mut watched)
+                .or_else(|error| if watched.is_empty() { Err(error) } else { Ok(()) })?;
+            let _watcher = watch(&watched, sender.clone())?;
+            let round = App { cancel: app.cancel.child(), ..app.clone() };
             let (superseded, args, first) = (round.cancel.clone(), args.clone(), last_failure.clone());
+            let reports = reports.clone();
             let mut running = std::pin::pin!(blocking(move || {
-                round.report(Job::Test, &args.flags.reports, |journal| {
-                    test::once(&args, &round, journal, Option::as_deref(&first))
-                })
+                round.report(job, &reports, |journal| args.once(&round, journal, Option::as_deref(&first)))
             }));
             let (ending, is_stale) = tokio::select! {
                 ending = &mut running => (ending?, false),
@@ -48,109 +51,40 @@ pub fn run(args: test::Args, shell: &Shell) -> Result<u8> {
             last_failure = ending
                 .summary
                 .and_then(|summary| summary.failure)
+                .filter(|failure| failure.stage != Stage::Build)
                 .map(|failure| failure.case)
-                .filter(|case| case != "build")
                 .or(last_failure);
-            if !is_stale && !shell.cancel.is_cancelled() {
-                shell.console.complain(&format!("\n{FAINT}watching for changes; Ctrl-C ends{FAINT:#}\n"));
-                while !shell.cancel.is_cancelled() && timeout(SETTLING, saves.recv()).await.is_err() {}
+            if !is_stale && !app.cancel.is_cancelled() {
+                app.console.complain(&format!("\n{FAINT}watching for changes; Ctrl-C ends{FAINT:#}\n"));
+                while !app.cancel.is_cancelled() && timeout(SETTLING, saves.recv()).await.is_err() {}
             }
-            if shell.cancel.is_cancelled() {
-                return Ok(shell.cancel.signal().map_or(exit::JUDGE_ERROR, exit::by_signal));
+            if app.cancel.is_cancelled() {
+                return Ok(app.cancel.signal().map_or(exit::JUDGE_ERROR, exit::by_signal));
             }
             sleep(SETTLING).await;
             while saves.try_recv().is_ok() {}
-            if std::io::stdout().is_terminal() && !shell.global.json {
-                shell.console.print_exactly(CLEAR_SCREEN);
+            if std::io::stdout().is_terminal() && !app.global.json {
+                app.console.print_exactly(CLEAR_SCREEN);
             }
         }
     })
 }
 
-/// Real paths. They only grow, so that a file that is missing for a moment is not forgotten.
-#[derive(Clone, Default)]
-struct Watched {
-    files: BTreeSet<PathBuf>,
-    /// Any test that appears in these counts too.
-    test_folders: BTreeSet<PathBuf>,
-}
-
-impl Watched {
-    /// A broken judge.toml ends the first round, but later it is only something to mend and save.
-    fn refresh(&mut self, args: &test::Args, shell: &Shell) -> Result<()> {
-        let loaded = shell
-            .config()
-            .and_then(|config| Ok((args.operands.named(&config, &args.flags)?.problem, config)));
-        let (problem, config) = match loaded {
-            Ok(loaded) => loaded,
-            Err(error) => return if self.files.is_empty() { Err(error) } else { Ok(()) },
-        };
-        let (solution, rules) = (args.operands.solution(), &problem.rules);
-        let toolchain = Toolchain::new(config.languages.clone(), &shell.cancel);
-        let own = [&problem.generator, &problem.reference, &rules.interactor]
-            .into_iter()
-            .flatten()
-            .chain(&rules.checkers)
-            .chain(&problem.validators);
-        let programs = own.chain([&solution]).flat_map(|program| toolchain.files_of(program));
-        let named = [Path::new(&solution.text), config.path().unwrap_or(Path::new(config::FILE_NAME))]
-            .map(Path::to_owned);
-        for file in programs
-            .chain(named)
-            .chain(args.input.iter().flat_map(|input| ["ans", "out"].map(|kind| input.with_extension(kind))))
-            .chain(args.input.clone())
+fn watch(watched: &Watched, saves: UnboundedSender<()>) -> Result<RecommendedWatcher> {
+    let known = watched.clone();
+    let on_event = move |event: notify::Result<notify::Event>| {
+        let is_change =
+            |kind| !matches!(kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)));
+        if event
+            .is_ok_and(|event| is_change(event.kind) && event.paths.iter().any(|path| known.matters(path)))
         {
-            self.files.extend(
-                files::folder_of(&file).canonicalize().ok().map(|folder| folder.join(files::name_of(&file))),
-            );
-            self.files.extend(file.canonicalize());
+            let _ = saves.send(());
         }
-        let of_tests = problem.tests.iter().filter_map(|test| match &test.source {
-            Source::Files { input, .. } => Some(files::folder_of(input).to_owned()),
-            _ => None,
-        });
-        let expected = problem
-            .tests_folder
-            .iter()
-            .flat_map(|top| [""].into_iter().chain(folder::NESTED).map(|nested| top.join(nested)));
-        self.test_folders.extend(
-            of_tests.chain(expected).filter_map(|folder| files::or_current(&folder).canonicalize().ok()),
-        );
-        Ok(())
+    };
+    let failed = |cause| Error::Judge(format!("cannot watch for changes: {cause}"));
+    let mut watcher = notify::recommended_watcher(on_event).map_err(failed)?;
+    for folder in watched.folders() {
+        watcher.watch(folder, RecursiveMode::NonRecursive).map_err(failed)?;
     }
-
-    fn matters(&self, path: &Path) -> bool {
-        let is_test = match files::extension_of(path) {
-            "in" | "ans" => true,
-            "out" => path.with_extension("in").exists(),
-            _ => folder::is_named_for_tests(path),
-        };
-        self.files.contains(path) || (is_test && self.test_folders.contains(files::folder_of(path)))
-    }
-
-    /// Watches folders, not files: an editor that saves by renaming replaces the file.
-    fn watch(&self, saves: UnboundedSender<()>) -> Result<RecommendedWatcher> {
-        let watched = self.clone();
-        let on_event = move |event: notify::Result<notify::Event>| {
-            let is_change =
-                |kind| !matches!(kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)));
-            if event.is_ok_and(|event| {
-                is_change(event.kind) && event.paths.iter().any(|path| watched.matters(path))
-            }) {
-                let _ = saves.send(());
-            }
-        };
-        let failed = |cause| Error::Judge(format!("cannot watch for changes: {cause}"));
-        let mut watcher = notify::recommended_watcher(on_event).map_err(failed)?;
-        let folders: BTreeSet<&Path> = self
-            .files
-            .iter()
-            .map(|file| files::folder_of(file))
-            .chain(self.test_folders.iter().map(PathBuf::as_path))
-            .collect();
-        for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
-            watcher.watch(folder, RecursiveMode::NonRecursive).map_err(failed)?;
-        }
-        Ok(watcher)
-    }
+    Ok(watcher)
 }

@@ -8,7 +8,8 @@ use schema::{Document, Entry, File};
 use toml::Spanned;
 
 use crate::error::{Result, refuse};
-use crate::problem::{Expectation, Listed, Overrides, Problem, folder, games, kattis};
+use crate::formats::{self, built_in, folder};
+use crate::problem::{Draft, Expectation, Listed, Overrides, Stated, Statement};
 use crate::toolchain::{self, Language, Languages, ProgramSpec};
 use crate::verdict::Verdict;
 use crate::{embedded, files, text};
@@ -78,7 +79,7 @@ impl Config {
     /// Every problem that has a name.
     pub fn names(&self) -> Vec<&str> {
         let configured = self.configured();
-        games::names()
+        built_in::names()
             .into_iter()
             .filter(|name| !configured.contains(name))
             .chain(configured.clone())
@@ -86,16 +87,16 @@ impl Config {
     }
 
     /// A configured or built-in name, else a folder. Left out, the current folder.
-    pub fn problem(&self, argument: Option<&str>) -> Result<Problem> {
+    pub fn draft(&self, argument: Option<&str>) -> Result<Draft> {
         let Some(name) = argument.or_else(|| self.problem_kept_here()) else {
-            return self.folder_problem(Path::new(""));
+            return formats::load(Path::new(""), self.defaults());
         };
         if let Some(entry) = self.file.problems.get(name) {
-            self.configured_problem(name, entry)
-        } else if let Some(game) = games::find(name) {
-            Problem::built_in(game)
+            self.configured_draft(name, entry)
+        } else if let Some(draft) = built_in::load(name)? {
+            Ok(draft)
         } else if Path::new(name).is_dir() {
-            self.folder_problem(Path::new(name))
+            formats::load(Path::new(name), self.defaults())
         } else if Path::new(name).exists() {
             refuse!(
                 "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it"
@@ -119,52 +120,45 @@ impl Config {
         names.next().filter(|_| names.next().is_none()).map(|(name, _)| name.get_ref().as_str())
     }
 
-    /// Like [`Config::problem`], but a built-in problem comes with the solutions in the binary.
-    pub fn problem_with_solutions(&self, argument: Option<&str>) -> Result<Problem> {
-        match argument.filter(|name| games::find(name).is_some() && !self.file.problems.contains_key(*name)) {
-            Some(_) => Self::embedded()?.problem(argument),
-            None => self.problem(argument),
+    /// Like [`Config::draft`], but a built-in problem comes with the solutions in the binary.
+    pub fn draft_with_solutions(&self, argument: Option<&str>) -> Result<Draft> {
+        match argument
+            .filter(|name| built_in::names().contains(name) && !self.file.problems.contains_key(*name))
+        {
+            Some(_) => Self::embedded()?.draft(argument),
+            None => self.draft(argument),
         }
     }
 
-    fn folder_problem(&self, path: &Path) -> Result<Problem> {
-        if kattis::is_package(path) {
-            kattis::load(path)
-        } else {
-            folder::load(path).map(|problem| self.with_defaults(problem))
-        }
-    }
-
-    fn with_defaults(&self, mut problem: Problem) -> Problem {
+    fn defaults(&self) -> Overrides {
         let defaults = &self.file.defaults;
-        problem.apply(&Overrides {
+        Overrides {
+            stated: Stated::AsKey,
             time: defaults.time_limit.map(|limit| limit.0),
             memory: defaults.memory_limit.map(|limit| limit.0),
             output: defaults.output_limit.map(|limit| limit.0),
             program_time: defaults.program_time_limit.map(|limit| limit.0),
             ..Overrides::default()
-        });
-        problem
+        }
     }
 
-    fn configured_problem(&self, name: &str, entry: &Entry) -> Result<Problem> {
-        let mut problem =
-            match (entry.builtin.as_ref().and_then(|name| games::find(name.get_ref())), &entry.package) {
-                (Some(game), _) => Problem::built_in(game)?,
-                (None, Some(package)) => self.folder_problem(&self.existing(package)?)?,
-                (None, None) => self.with_defaults(Problem::blank(name)),
-            };
-        problem.name = name.into();
+    fn configured_draft(&self, name: &str, entry: &Entry) -> Result<Draft> {
+        let game = entry.builtin.as_ref().map(|game| built_in::load(game.get_ref())).transpose()?;
+        let mut draft = match (game.flatten(), &entry.package) {
+            (Some(game), _) => game,
+            (None, Some(package)) => formats::load(&self.existing(package)?, self.defaults())?,
+            (None, None) => Draft { layers: vec![self.defaults()], ..Draft::blank(name) },
+        };
+        draft.name = name.into();
         if let Some(tests) = &entry.tests {
-            let path = self.existing(tests)?;
-            problem.tests = folder::tests_in(&path)?;
-            problem.tests_folder = Some(path);
+            folder::replace_tests(&mut draft, self.existing(tests)?)?;
         }
         if let Some(statement) = &entry.statement {
-            problem.statement = Some(self.existing(statement)?);
+            draft.statement = Some(Statement::File(self.existing(statement)?));
         }
         let program = |text: &String| ProgramSpec::new(text, self.document.folder());
-        problem.apply(&Overrides {
+        draft.layers.push(Overrides {
+            stated: Stated::AsKey,
             time: entry.time_limit.map(|limit| limit.0),
             memory: entry.memory_limit.map(|limit| limit.0),
             output: entry.output_limit.map(|limit| limit.0),
@@ -177,14 +171,14 @@ impl Config {
             protocol: entry.protocol,
             tolerance: entry.tolerance.map(|tolerance| tolerance.0),
         });
-        problem.solutions.extend(entry.solutions.iter().map(Spanned::get_ref).map(|solution| Listed {
+        draft.solutions.extend(entry.solutions.iter().map(Spanned::get_ref).map(|solution| Listed {
             program: program(&solution.program),
             expectation: Expectation::Declared {
                 verdict: solution.expect.unwrap_or(Verdict::of(solution.reason)),
                 reason: solution.reason,
             },
         }));
-        Ok(problem)
+        Ok(draft)
     }
 
     fn existing(&self, stated: &Spanned<PathBuf>) -> Result<PathBuf> {
@@ -202,12 +196,12 @@ impl Config {
 /// What the types alone do not rule out.
 fn check_entry(entry: &Entry, document: &Document) -> Result<()> {
     if let Some(name) = &entry.builtin {
-        if games::find(name.get_ref()).is_none() {
+        if !built_in::names().contains(&name.get_ref().as_str()) {
             return Err(document.error(
                 name.span(),
                 format!(
                     "no built-in problem is named `{name}`; {}",
-                    text::suggest(name.get_ref(), &games::names())
+                    text::suggest(name.get_ref(), &built_in::names())
                 ),
             ));
         }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::cancel::Cancel;
 use crate::error::{OrMachine, Result};
-use crate::process::{Launcher, Sandbox};
+use crate::problem::Problem;
+use crate::process::{Command, Finished, Launcher, Sandbox};
 
 /// Serves one solution. Each part is made when it is first needed.
 pub struct Bench {
@@ -27,8 +28,17 @@ impl Bench {
     }
 
     /// For the problem's own programs, which are never sandboxed.
-    pub(super) fn for_programs(&mut self) -> Result<&mut Launcher> {
-        Ok(&mut programs_launcher(&mut self.for_programs, &self.cancel)?.0)
+    pub(super) fn run_program(
+        &mut self,
+        problem: &Problem,
+        command: &Command,
+        input: &[u8],
+    ) -> Result<Finished> {
+        programs_launcher(&mut self.for_programs, &self.cancel)?.0.run(
+            command,
+            problem.limits.programs,
+            input,
+        )
     }
 
     pub(super) fn both(&mut self, sandbox: Option<&Sandbox>) -> Result<(&mut Launcher, &mut Launcher)> {

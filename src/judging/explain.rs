@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::Hearing;
+use super::Attempt;
 use crate::process::Finished;
 use crate::text;
 use crate::toolchain::Program;
 use crate::units::{Size, show_duration};
 use crate::verdict::Reason;
 
-pub fn message(reason: Reason, hearing: &Hearing, solution: &Program) -> String {
-    let Hearing { findings, finished, .. } = hearing;
+pub fn message(reason: Reason, attempt: &Attempt, solution: &Program) -> String {
+    let Attempt { findings, finished, .. } = attempt;
     let mut found =
         [&findings.judge_error, &findings.broken_rule, &findings.wrong_answer].into_iter().flatten();
     if let Some(fault) = found.find(|fault| fault.reason == reason) {
@@ -28,13 +28,13 @@ pub fn message(reason: Reason, hearing: &Hearing, solution: &Program) -> String 
         }
         Reason::Deadlock => format!(
             "it waits for input while the judge waits for its output; {}",
-            deadlock_advice(hearing, solution)
+            deadlock_advice(attempt, solution)
         ),
-        Reason::Wall if hearing.was_reading => {
+        Reason::Wall if attempt.was_reading => {
             format!(
                 "it waited for input until the wall limit of {} ran out; {}",
                 show_duration(finished.limits.wall()),
-                deadlock_advice(hearing, solution)
+                deadlock_advice(attempt, solution)
             )
         }
         Reason::Signal | Reason::ExitStatus => {
@@ -53,7 +53,7 @@ pub fn message(reason: Reason, hearing: &Hearing, solution: &Program) -> String 
         _ => finished.fate(),
     };
     let account = account.strip_prefix("was ").unwrap_or(&account);
-    hearing.situation.as_ref().map_or(account.to_owned(), |situation| format!("{situation}: {account}"))
+    attempt.situation.as_ref().map_or(account.to_owned(), |situation| format!("{situation}: {account}"))
 }
 
 /// Says so if a run used over three quarters of a limit.
@@ -71,8 +71,8 @@ pub fn near_miss(Finished { usage, limits, output, idle, .. }: &Finished) -> Opt
         .or_else(|| time(usage.cpu + *idle, limits.wall(), "wall"))
 }
 
-fn deadlock_advice(hearing: &Hearing, solution: &Program) -> String {
-    let output = &hearing.finished.output;
+fn deadlock_advice(attempt: &Attempt, solution: &Program) -> String {
+    let output = &attempt.finished.output;
     let unended = output.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
     if unended.last().is_some_and(|&byte| !text::is_space(byte)) {
         return format!(
@@ -81,7 +81,7 @@ fn deadlock_advice(hearing: &Hearing, solution: &Program) -> String {
         );
     }
     let call = solution.flush.as_deref().unwrap_or("fflush(stdout) in C and C++");
-    let other = if hearing.interactor_was_silent {
+    let other = if attempt.interactor_was_silent {
         "; the interactor has sent no reply, so check that it flushes too"
     } else {
         ""

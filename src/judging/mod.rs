@@ -1,71 +1,34 @@
-//! One case in, one outcome out.
+//! One case in, one outcome out. Each mode has a file, and so has each protocol.
 
+mod admit;
 mod batch;
 mod bench;
 mod case;
 mod explain;
+mod generate;
+mod grade;
 mod jury;
+mod load;
 mod protocol;
 mod refereed;
 mod relay;
 mod table;
 
+pub use admit::{Objection, Strictness};
 pub use bench::Bench;
-pub use case::{Case, Strictness};
-pub use jury::{Defect, Jury, Needs, Unfit};
+pub use case::{Case, Defect, JudgedCase, Outcome};
+pub use jury::{Jury, NotBuilt, build_supply};
+pub use load::{Loader, Unloaded, read_input};
 use table::Findings;
 
 use crate::error::Result;
-use crate::events::Effort;
-use crate::problem::games::Task;
-use crate::process::{Finished, Usage};
+use crate::problem::Mode;
+use crate::process::Finished;
 use crate::toolchain::Program;
-use crate::verdict::{Fault, Reason};
-
-#[derive(Clone, Default)]
-pub struct Outcome {
-    /// `None` is AC.
-    pub fault: Option<Fault>,
-    pub usage: Usage,
-    pub effort: Option<Effort>,
-    pub suspended: bool,
-    /// Which limit a pass came near.
-    pub near_miss: Option<String>,
-    pub warning: Option<&'static str>,
-    pub evidence: Evidence,
-}
-
-/// The bytes behind an outcome.
-#[derive(Clone, Default)]
-pub struct Evidence {
-    /// All that an interactive solution was sent. A batch one was sent the input.
-    pub stdin: Option<Vec<u8>>,
-    pub output: Vec<u8>,
-    pub errors: Vec<u8>,
-    pub transcript: Vec<u8>,
-    /// The standard error of the compiler, or of the problem's program that gave the verdict.
-    pub remarks: Vec<u8>,
-    /// judgemessage.txt.
-    pub feedback: String,
-}
-
-impl Outcome {
-    pub fn reason(&self) -> Option<Reason> {
-        self.fault.as_ref().map(|fault| fault.reason)
-    }
-
-    /// For a case in which the solution never ran.
-    pub fn of_defect(defect: Defect) -> Self {
-        Self {
-            fault: Some(defect.fault),
-            evidence: Evidence { remarks: defect.remarks, ..Evidence::default() },
-            ..Self::default()
-        }
-    }
-}
+use crate::verdict::Fault;
 
 /// A solution's run, before the verdict table has been applied to it.
-struct Hearing {
+struct Attempt {
     finished: Finished,
     findings: Findings,
     /// Where an interaction stood at the end, to begin a message.
@@ -77,7 +40,7 @@ struct Hearing {
     outcome: Outcome,
 }
 
-impl Hearing {
+impl Attempt {
     fn of(finished: Finished) -> Self {
         Self {
             finished,
@@ -99,30 +62,20 @@ impl Hearing {
             .map(|reason| Fault::new(reason, explain::message(reason, &self, solution)));
         let near_miss = explain::near_miss(&self.finished).filter(|_| fault.is_none());
         let Finished { usage, suspended, output, errors, .. } = self.finished;
-        Outcome {
-            fault,
-            near_miss,
-            usage,
-            suspended,
-            evidence: Evidence { output, errors, ..self.outcome.evidence },
-            ..self.outcome
-        }
+        let evidence = case::Evidence { output, errors, ..self.outcome.evidence };
+        Outcome { fault, near_miss, usage, suspended, evidence, ..self.outcome }
     }
 }
 
 impl Jury {
     pub fn judge(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Outcome> {
-        if let Some(defect) = &case.defect {
-            return Ok(Outcome::of_defect(defect.clone()));
-        }
-        let refereed = case.puzzle.as_ref().filter(|_| self.problem.has_referee());
-        let hearing = match (&self.interactor, refereed.map(|puzzle| puzzle.task(case.die_seed))) {
-            (Some(interactor), _) => relay::hear(self, bench, solution, interactor, case)?,
-            (None, Some(Task::Play(mut referee))) => {
-                refereed::hear(self, bench, solution, &mut *referee, case)?
+        let attempt = match &self.mode {
+            Mode::Batch(grader) => batch::run(self, bench, solution, grader, case)?,
+            Mode::Refereed { .. } => refereed::run(self, bench, solution, case)?,
+            Mode::Interactive { interactor, grader } => {
+                relay::run(self, bench, solution, interactor, grader.as_ref(), case)?
             }
-            (None, _) => batch::hear(self, bench, solution, case)?,
         };
-        Ok(hearing.close(solution))
+        Ok(attempt.close(solution))
     }
 }

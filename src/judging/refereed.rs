@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Bench, Case, Hearing, Jury};
-use crate::error::Result;
+use super::{Attempt, Bench, Case, Jury};
+use crate::error::{Error, Result};
 use crate::events::Effort;
-use crate::problem::games::{Referee, Tail};
+use crate::problem::{Referee, Tail, Task};
 use crate::process::{Activity, Child, Clock, Stop, Wake};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
@@ -15,25 +15,22 @@ const LINGERING_WATCH: Duration = Duration::from_millis(100);
 const LINGERING_WARNING: &str = "after winning, the solution waited for more input; \
     this judge closes the input, but on another it may hang, so end at the goal";
 
-pub fn hear(
-    jury: &Jury,
-    bench: &mut Bench,
-    solution: &Program,
-    referee: &mut dyn Referee,
-    case: &Case,
-) -> Result<Hearing> {
+pub fn run(jury: &Jury, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Attempt> {
+    let Some(Task::Play(mut referee)) = case.input.task(case.die_seed()) else {
+        return Err(Error::Judge(format!("{} has no referee for {}", jury.problem.name, case.name)));
+    };
     let command = jury.solution_command(bench, solution, &case.extras)?;
     let watch = if bench.watches_for_lingering { LINGERING_WATCH } else { Duration::ZERO };
     let mut child = bench.for_solution(solution.sandbox.as_ref())?.start(
         &command,
-        jury.problem.rules.limits(b""),
+        jury.problem.limits.for_solution(b""),
         referee.sent(),
     )?;
     // The solution takes a while to start, so this costs no time here.
     let best_expected_rolls = referee.best_expected_rolls();
     let mut game = Game {
         child: &mut child,
-        referee,
+        referee: &mut *referee,
         clock: Clock::start(),
         watch,
         was_reading: false,
@@ -42,21 +39,21 @@ pub fn hear(
     let broken_rule = game.play()?;
     let Game { watch, was_reading, lingered, .. } = game;
 
-    let mut hearing =
-        Hearing { was_reading, situation: Some(referee.situation()), ..Hearing::of(child.finish()?) };
+    let mut attempt =
+        Attempt { was_reading, situation: Some(referee.situation()), ..Attempt::of(child.finish()?) };
     bench.watches_for_lingering = !watch.is_zero();
-    hearing.findings.broken_rule = broken_rule;
+    attempt.findings.broken_rule = broken_rule;
     if !referee.is_won() {
         let message = format!("{}: it ended without a move, before the game was over", referee.situation());
-        hearing.findings.wrong_answer = Some(Fault::new(Reason::EarlyExit, message));
+        attempt.findings.wrong_answer = Some(Fault::new(Reason::EarlyExit, message));
     }
-    hearing.outcome.effort = Some(Effort { rolls: referee.rolls(), best_expected_rolls });
-    hearing.outcome.warning = lingered.then_some(LINGERING_WARNING);
-    if !hearing.is_clean() {
-        hearing.outcome.evidence.stdin = Some(referee.sent().to_vec());
-        hearing.outcome.evidence.transcript = referee.transcript(&hearing.finished.output).into_bytes();
+    attempt.outcome.effort = Some(Effort { rolls: referee.rolls(), best_expected_rolls });
+    attempt.outcome.warning = lingered.then_some(LINGERING_WARNING);
+    if !attempt.is_clean() {
+        attempt.outcome.evidence.stdin = Some(referee.sent().to_vec());
+        attempt.outcome.evidence.transcript = referee.transcript(&attempt.finished.output).into_bytes();
     }
-    Ok(hearing)
+    Ok(attempt)
 }
 
 struct Game<'a, 'b> {

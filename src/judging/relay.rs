@@ -8,9 +8,9 @@
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Call, Ruling};
-use super::{Bench, Case, Hearing, Jury, batch};
+use super::{Attempt, Bench, Case, Jury, batch};
 use crate::error::Result;
-use crate::problem::{Protocol, Rules, Speaker, Transcript};
+use crate::problem::{Grader, ProblemLimits, Role, Speaker, Tool, Transcript};
 use crate::process::{Activity, Child, Clock, Finished, Status, Stop, Wake};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
@@ -21,67 +21,76 @@ const UNSEEN_PATIENCE: Duration = Duration::from_millis(250);
 const UNGRADED_WARNING: &str = "the interactor wrote an output file, and there is no \
     checker to grade it; if it leaves the verdict to one, give --checker";
 
-pub fn hear(
+pub fn run(
     jury: &Jury,
     bench: &mut Bench,
     solution: &Program,
-    interactor: &Program,
+    interactor: &Tool<Program>,
+    grader: Option<&Grader<Program>>,
     case: &Case,
-) -> Result<Hearing> {
-    let rules = &jury.problem.rules;
+) -> Result<Attempt> {
+    let limits = &jury.problem.limits;
     let command = jury.solution_command(bench, solution, &case.extras)?;
-    let call = Call::prepare(jury, bench, interactor, case, None)?;
+    let call = Call::to_interactor(bench, interactor, case)?;
     let (for_solution, for_interactor) = bench.both(solution.sandbox.as_ref())?;
     let relay = Relay {
-        rules,
-        interactor: for_interactor.start(&call.command, rules.program_limits, b"")?,
-        solution: for_solution.start(&command, rules.limits(case.answer()), b"")?,
+        limits,
+        acceptance: Status::Exited(protocol::of(interactor).accepting_status()),
+        interactor: for_interactor.start(&call.command, limits.programs, b"")?,
+        solution: for_solution.start(&command, limits.for_solution(case.answer()), b"")?,
         state: State::default(),
     };
     let (finished, mut answered, state) = relay.run()?;
 
     let lines = finished.output.iter().filter(|&&byte| byte == b'\n').count();
     let situation = Some(format!("after {} of output", text::count(lines, "line")));
-    let mut hearing = Hearing { situation, was_reading: state.was_reading, ..Hearing::of(finished) };
-    hearing.interactor_was_silent = state.solution_spoke_last || state.replies == 0;
-    hearing.findings.wrote_too_much =
-        batch::wrote_too_much(jury, case, &hearing.finished, command.folder.as_deref());
-    hearing.outcome.evidence.transcript = state.transcript.into_bytes();
-    hearing.outcome.evidence.stdin = Some(answered.output.clone());
+    let mut attempt = Attempt { situation, was_reading: state.was_reading, ..Attempt::of(finished) };
+    attempt.interactor_was_silent = state.solution_spoke_last || state.replies == 0;
+    attempt.findings.wrote_too_much =
+        batch::wrote_too_much(jury, case, &attempt.finished, command.folder.as_deref());
+    attempt.outcome.evidence.transcript = state.transcript.into_bytes();
+    attempt.outcome.evidence.stdin = Some(answered.output.clone());
     if answered.status == Status::Stopped(Stop::Unneeded) {
-        hearing.outcome.evidence.remarks = std::mem::take(&mut answered.errors);
-        return Ok(hearing);
+        attempt.outcome.evidence.remarks = std::mem::take(&mut answered.errors);
+        attempt.outcome.evidence.remarks_by = Some(Role::Interactor);
+        return Ok(attempt);
     }
-    let opinion = call.opinion(Reason::Interactor, interactor, answered);
-    match (opinion.ruling, state.end_passed_on) {
-        (Ruling::Accepts, _) => drop(opinion.record(&mut hearing, Reason::Interactor)),
+    let response = call.response(answered);
+    match (response.ruling, state.end_passed_on) {
+        (Ruling::Accepts, _) => drop(response.record(&mut attempt, Reason::Interactor)),
         (Ruling::Rejects, false) => {
-            hearing.findings.broken_rule = opinion.record(&mut hearing, Reason::Rejected)
+            attempt.findings.broken_rule = response.record(&mut attempt, Reason::Rejected)
         }
-        (Ruling::GivesUp, true) if hearing.is_clean() => {
-            hearing.findings.judge_error = opinion.record(&mut hearing, Reason::Interactor)
+        (Ruling::GivesUp, true) if attempt.is_clean() => {
+            attempt.findings.judge_error = response.record(&mut attempt, Reason::Interactor)
         }
-        (_, false) => hearing.findings.judge_error = opinion.record(&mut hearing, Reason::Interactor),
+        (_, false) => attempt.findings.judge_error = response.record(&mut attempt, Reason::Interactor),
         (_, true) => {
-            let fault = opinion.record(&mut hearing, Reason::EarlyExit);
-            hearing.findings.wrong_answer = fault.map(|fault| Fault {
+            let fault = response.record(&mut attempt, Reason::EarlyExit);
+            attempt.findings.wrong_answer = fault.map(|fault| Fault {
                 message: format!("its output ended, and then {}", fault.message),
                 ..fault
             });
         }
     }
-    if hearing.is_clean() && rules.protocol == Protocol::Testlib {
+    if let Some(grader) = grader.filter(|_| attempt.is_clean()) {
         let written =
             if call.exchange.exists() { files::read(&call.exchange, files::DATA_LIMIT)? } else { Vec::new() };
-        hearing.outcome.warning =
-            (jury.checkers.is_empty() && !written.is_empty()).then_some(UNGRADED_WARNING);
-        protocol::check(jury, bench, case, &mut hearing, Some(&written))?;
+        let has_tokens = |bytes| text::tokens(bytes).next().is_some();
+        match grader {
+            // Most interactors give the verdict themselves, and write nothing.
+            Grader::Tokens(_) if !has_tokens(&written) => {}
+            Grader::Tokens(_) => attempt.outcome.warning = Some(UNGRADED_WARNING),
+            Grader::Checkers(_) => jury.grade(bench, grader, case, &written, &mut attempt)?,
+        }
     }
-    Ok(hearing)
+    Ok(attempt)
 }
 
 struct Relay<'a> {
-    rules: &'a Rules,
+    limits: &'a ProblemLimits,
+    /// How the interactor ends when it accepts.
+    acceptance: Status,
     solution: Child<'a>,
     interactor: Child<'a>,
     state: State,
@@ -148,9 +157,7 @@ impl Relay<'_> {
         let state = &mut self.state;
         match (self.solution.status(), self.interactor.status()) {
             (Some(_), Some(_)) => true,
-            (None, Some(status)) => {
-                !state.end_passed_on && !protocol::is_acceptance(self.rules.protocol, status)
-            }
+            (None, Some(status)) => !state.end_passed_on && status != self.acceptance,
             (None, None) => false,
             (Some(status), None) if state.end_passed_on => status != Status::Exited(0),
             // The interactor may yet reject what a stopped solution had said, but a flood of
@@ -158,14 +165,14 @@ impl Relay<'_> {
             (Some(Status::Stopped(why)), None) => {
                 (why == Stop::Wall && state.is_backed_up)
                     || state.stopped_at.get_or_insert_with(Instant::now).elapsed()
-                        > self.rules.limits(b"").wall()
+                        > self.limits.for_solution(b"").wall()
             }
             (Some(_), None) => false,
         }
     }
 
     fn on_quiet(&mut self, span: Duration) -> Result<()> {
-        let Self { solution, interactor, state, rules } = self;
+        let Self { solution, interactor, state, limits, .. } = self;
         let asking = interactor.inspect()?;
         state.unseen = if asking == Activity::Unseen { state.unseen + span } else { Duration::ZERO };
         let wants_more = matches!(asking, Activity::Stuck | Activity::Reading);
@@ -182,7 +189,7 @@ impl Relay<'_> {
         let doing = solution.inspect()?;
         let is_thinking = match asking {
             Activity::Running | Activity::Sleeping => !interactor.has_ended(),
-            Activity::Unseen => state.solution_spoke_last && state.unseen < rules.program_limits.time,
+            Activity::Unseen => state.solution_spoke_last && state.unseen < limits.programs.time,
             Activity::Stuck | Activity::Reading => false,
         };
         let awaits_reply = is_thinking && !state.is_backed_up && doing != Activity::Sleeping;

@@ -1,12 +1,9 @@
 //! Comparing a batch output with the answer.
 
-use serde::{Deserialize, Serialize};
-
 use crate::text;
 
 /// The default compares tokens as case-sensitive bytes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Comparison {
     pub ignore_case: bool,
     pub exact_spaces: bool,

@@ -1,8 +1,12 @@
 //! The solutions that come with a problem, and what each must get.
 
 use std::fmt;
+use std::path::Path;
 
-use super::kattis::Requirement;
+use Grade::{Ac, Rte, Tle, Wa};
+use globset::GlobMatcher;
+use serde::Deserialize;
+
 use crate::toolchain::ProgramSpec;
 use crate::verdict::{Reason, Verdict};
 
@@ -16,15 +20,82 @@ pub struct Listed {
 pub enum Expectation {
     /// The verdict of the first case that it fails, or AC on them all.
     Declared { verdict: Verdict, reason: Option<Reason> },
-    /// A package's requirements on the verdicts of all cases.
-    Package { name: String, requirements: Vec<Requirement> },
+    /// Requirements on the verdicts of all cases.
+    Required { name: String, requirements: Vec<Requirement> },
 }
 
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Declared { verdict, .. } => verdict.fmt(f),
-            Self::Package { name, .. } => name.fmt(f),
+            Self::Required { name, .. } => name.fmt(f),
         }
+    }
+}
+
+/// The four verdicts that a requirement can name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Grade {
+    Ac,
+    Wa,
+    Tle,
+    Rte,
+}
+
+/// Which side of the time limit a solution's runs bound.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    Lower,
+    Upper,
+}
+
+#[derive(Clone)]
+pub struct Requirement {
+    /// The cases that it is about, if not all.
+    pub cases: Option<GlobMatcher>,
+    /// Every case gets one of these.
+    pub permitted: Vec<Grade>,
+    /// Some case gets one of these.
+    pub required: Vec<Grade>,
+    /// Some case's judgemessage.txt contains this.
+    pub message: Option<String>,
+    pub bound: Option<Bound>,
+}
+
+impl Grade {
+    pub fn of(verdict: Verdict) -> Option<Self> {
+        match verdict {
+            Verdict::Accepted => Some(Ac),
+            Verdict::WrongAnswer | Verdict::OutputLimit => Some(Wa),
+            Verdict::TimeLimit | Verdict::IdleLimit => Some(Tle),
+            Verdict::RuntimeError | Verdict::MemoryLimit => Some(Rte),
+            Verdict::CompileError | Verdict::JudgeError => None,
+        }
+    }
+
+    pub fn list(grades: &[Self]) -> String {
+        grades.iter().map(ToString::to_string).collect::<Vec<_>>().join("/")
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Ac => "AC",
+            Wa => "WA",
+            Tle => "TLE",
+            Rte => "RE",
+        })
+    }
+}
+
+impl Requirement {
+    pub fn is_met_by(&self, case: &str, verdict: Verdict) -> bool {
+        self.covers(case) && Grade::of(verdict).is_some_and(|grade| self.required.contains(&grade))
+    }
+
+    pub fn covers(&self, case: &str) -> bool {
+        self.cases.as_ref().is_none_or(|glob| Path::new(case).ancestors().any(|path| glob.is_match(path)))
     }
 }

@@ -18,7 +18,7 @@ impl Sink for Lines {
                 super::print_error(&self.0, error);
                 print_line(&self.0, "error", &serde_json::json!({ "message": error.to_string() }));
             }
-            Event::Stage { .. } | Event::Step { .. } | Event::Story { .. } => {}
+            Event::Phase { .. } | Event::Step { .. } | Event::Story { .. } | Event::Skip(_) => {}
         }
     }
 }

@@ -74,14 +74,6 @@ impl Junit {
             );
         }
         summary.failures.iter().for_each(|report| self.describe(report));
-        let is_listed = |skip: &&String| {
-            self.entries.iter().any(|(suite, entry)| {
-                escape(skip).starts_with(&format!("{suite}: {}: ", entry.name.as_str()))
-            })
-        };
-        for skip in summary.skips.iter().filter(|skip| !is_listed(skip)).collect::<Vec<_>>() {
-            self.add("judge", "judge", skip, skipped(skip), 0.0);
-        }
         if summary.stopped == Stopped::Signal {
             self.abort("the run was interrupted");
         }
@@ -90,7 +82,8 @@ impl Junit {
     /// Gives a failure's entry its details, making the entry if need be.
     fn describe(&mut self, report: &FailureReport) {
         let failure = &report.failure;
-        let name = if self.is_verify { &failure.solution } else { &failure.case };
+        let name =
+            if self.is_verify && !failure.solution.is_empty() { &failure.solution } else { &failure.case };
         let key = (escape(&failure.problem), escape(name));
         let is_its =
             |(suite, entry): &(String, TestCase)| (suite.as_str(), entry.name.as_str()) == (&key.0, &key.1);
@@ -147,6 +140,7 @@ impl Sink for Junit {
             Event::Run(run) => self.is_verify = run.command == Job::Verify,
             Event::Case(case) if !self.is_verify => self.case(case),
             Event::Solution(solution) => self.solution(solution),
+            Event::Skip(what) => self.add("judge", "judge", what, skipped(what), 0.0),
             Event::Summary(summary) => self.summary(summary),
             Event::Error(error) => self.abort(&error.to_string()),
             _ => {}

@@ -16,7 +16,7 @@ const OPEN_ENDED: &str = "{spinner} {wide_msg}";
 pub struct Progress {
     /// With the sender that, when dropped, keeps a bar not yet shown from appearing.
     shown: Option<(ProgressBar, mpsc::Sender<()>)>,
-    stage: String,
+    phase: String,
     note: String,
 }
 
@@ -36,7 +36,7 @@ impl Progress {
             });
             (bar, alive)
         });
-        Self { shown, stage: String::new(), note: String::new() }
+        Self { shown, phase: String::new(), note: String::new() }
     }
 
     pub fn bar(&self) -> Option<ProgressBar> {
@@ -54,11 +54,11 @@ impl Sink for Progress {
     fn emit(&mut self, event: &Event<'_>) {
         let Some((bar, _)) = &self.shown else { return };
         match *event {
-            Event::Stage { label, steps } => {
-                (self.stage, self.note) = (text::escape(label), String::new());
+            Event::Phase { label, steps } => {
+                (self.phase, self.note) = (text::escape(label), String::new());
                 let style = ProgressStyle::with_template(if steps.is_some() { COUNTED } else { OPEN_ENDED });
                 bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
-                bar.set_prefix(text::clip(self.stage.as_bytes(), 30));
+                bar.set_prefix(text::clip(self.phase.as_bytes(), 30));
                 match steps {
                     Some(steps) => bar.set_length(steps),
                     None => bar.unset_length(),
@@ -77,8 +77,8 @@ impl Sink for Progress {
         }
         bar.set_message(match (bar.length(), bar.position()) {
             (Some(_), _) => String::new(),
-            (None, 0) => self.stage.clone(),
-            (None, runs) => format!("{}: {}{}", self.stage, text::count(runs, "run"), self.note),
+            (None, 0) => self.phase.clone(),
+            (None, runs) => format!("{}: {}{}", self.phase, text::count(runs, "run"), self.note),
         });
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::trial::{Exhibit, Judged, Trial};
+use super::trial::{CaseResult, Kept, Trial};
 use super::{Journal, Seeded, Tests, timing};
 use crate::error::Result;
 use crate::events::{CaseReport, Stopped};
-use crate::problem::kattis::{Bound, Format, Grade, Requirement, Timing};
+use crate::problem::{Bound, Grade, Margins, Requirement, TimeLimit};
 use crate::units::{millis, show_duration, show_millis};
 use crate::verdict::{Reason, Verdict};
 
@@ -20,7 +20,7 @@ pub struct Audit {
     /// Why it is not as expected.
     pub complaint: Option<String>,
     /// A failure that it should not have had.
-    pub exhibit: Option<Box<Exhibit>>,
+    pub kept: Option<Box<Kept>>,
 }
 
 impl Audit {
@@ -30,24 +30,32 @@ impl Audit {
         self.slowest_cpu_ms = self.slowest_cpu_ms.max(report.cpu_ms);
     }
 
-    pub fn blame(&mut self, judged: Judged, expected: &str) {
-        let CaseReport { case, verdict, reason, message, .. } = &judged.report;
+    pub fn blame(&mut self, result: CaseResult, expected: &str) {
+        let CaseReport { case, verdict, reason, message, .. } = &result.report;
         let detail = if reason.is_some() { format!(": {message}") } else { String::new() };
         self.complaint =
             Some(format!("expected {expected}, got {} on {case}{detail}", verdict.with(*reason)));
-        (self.decisive, self.exhibit) = (Some(judged.report), judged.exhibit);
+        (self.decisive, self.kept) = (Some(result.report), result.kept);
     }
 
     /// Compares a solution's first failure with the one declared.
-    pub fn weigh_failure(&mut self, judged: Judged, verdict: Verdict, reason: Option<Reason>) {
+    pub fn weigh_failure(&mut self, result: CaseResult, verdict: Verdict, reason: Option<Reason>) {
         let reason_fits =
-            reason.zip(judged.report.reason).is_none_or(|(declared, got)| declared.matches(got));
-        if judged.report.verdict == verdict && reason_fits {
-            self.decisive = Some(judged.report);
+            reason.zip(result.report.reason).is_none_or(|(declared, got)| declared.matches(got));
+        if result.report.verdict == verdict && reason_fits {
+            self.decisive = Some(result.report);
         } else {
-            self.blame(judged, &verdict.with(reason));
+            self.blame(result, &verdict.with(reason));
         }
     }
+}
+
+fn tests_then_seeds(trial: &Trial<'_>, seeds: u64) -> [Tests; 2] {
+    let problem = &trial.jury.problem;
+    [
+        Tests::Listed(problem.tests.clone()),
+        Tests::Seeded(Seeded::first(if problem.can_stress() { seeds } else { 0 })),
+    ]
 }
 
 /// The tests and then the seeds, up to the first failure.
@@ -58,24 +66,20 @@ pub fn declared(
     verdict: Verdict,
     reason: Option<Reason>,
 ) -> Result<Audit> {
-    let problem = &trial.jury.problem;
     let mut audit = Audit::default();
-    for tests in [
-        Tests::Listed(problem.tests.clone()),
-        Tests::Seeded(Seeded::first(if problem.can_stress() { seeds } else { 0 })),
-    ] {
-        let stopped = trial.run(&tests, |mut judged| {
-            audit.note(journal, &judged.report);
+    for tests in tests_then_seeds(trial, seeds) {
+        let stopped = trial.run(&tests, |mut result| {
+            audit.note(journal, &result.report);
             if verdict == Verdict::Accepted {
-                judged
+                result
                     .warnings
                     .drain(..)
                     .for_each(|warning| journal.warn(format!("{}: {warning}", trial.solution.label)));
             }
-            if judged.report.verdict == Verdict::Accepted {
+            if result.report.verdict == Verdict::Accepted {
                 return Ok(ControlFlow::Continue(()));
             }
-            audit.weigh_failure(judged, verdict, reason);
+            audit.weigh_failure(result, verdict, reason);
             Ok(ControlFlow::Break(()))
         })?;
         if stopped == Stopped::Failure {
@@ -92,29 +96,35 @@ pub fn declared(
     Ok(audit)
 }
 
-/// Every test, against a package's requirements.
-pub fn of_package(
+/// Every test, against the requirements. Then the seeds, if nothing but AC is permitted.
+pub fn required(
     trial: &Trial<'_>,
     journal: &mut Journal<'_>,
+    seeds: u64,
     requirements: &[Requirement],
 ) -> Result<Audit> {
     let mut audit = Audit::default();
     let mut results: Vec<(CaseReport, String)> = Vec::new();
-    trial.run(&Tests::Listed(trial.jury.problem.tests.clone()), |mut judged| {
-        audit.note(journal, &judged.report);
-        let (case, grade) = (&judged.report.case, Grade::of(judged.report.verdict));
-        let forbids = |requirement: &&Requirement| {
-            requirement.covers(case) && grade.is_none_or(|grade| !requirement.permitted.contains(&grade))
-        };
-        if let Some(broken) = requirements.iter().find(forbids) {
-            audit.blame(judged, &Grade::list(&broken.permitted));
-            return Ok(ControlFlow::Break(()));
+    let must_pass = requirements
+        .iter()
+        .any(|requirement| requirement.cases.is_none() && requirement.permitted == [Grade::Ac]);
+    for tests in tests_then_seeds(trial, if must_pass { seeds } else { 0 }) {
+        trial.run(&tests, |mut result| {
+            audit.note(journal, &result.report);
+            let (case, grade) = (&result.report.case, Grade::of(result.report.verdict));
+            let forbids = |requirement: &&Requirement| {
+                requirement.covers(case) && grade.is_none_or(|grade| !requirement.permitted.contains(&grade))
+            };
+            if let Some(broken) = requirements.iter().find(forbids) {
+                audit.blame(result, &Grade::list(&broken.permitted));
+                return Ok(ControlFlow::Break(()));
+            }
+            results.push((result.report, std::mem::take(&mut result.feedback)));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if audit.complaint.is_some() {
+            return Ok(audit);
         }
-        results.push((judged.report, std::mem::take(&mut judged.feedback)));
-        Ok(ControlFlow::Continue(()))
-    })?;
-    if audit.complaint.is_some() {
-        return Ok(audit);
     }
     let failures =
         || results.iter().map(|(report, _)| report).filter(|report| report.verdict != Verdict::Accepted);
@@ -147,7 +157,7 @@ pub fn of_package(
     Ok(audit)
 }
 
-/// The limit must stand well clear of the submissions on both sides. The legacy format only advises it.
+/// The limit must stand well clear of the submissions on both sides.
 fn check_margin(
     trial: &Trial<'_>,
     journal: &mut Journal<'_>,
@@ -155,35 +165,36 @@ fn check_margin(
     reports: Vec<&CaseReport>,
 ) -> Result<Option<String>> {
     let problem = &trial.jury.problem;
-    let Some(timing) = problem.timing.filter(|timing| !timing.is_overridden) else { return Ok(None) };
-    let limit = problem.rules.time;
+    let Some(margins) = problem.limits.time.margins() else { return Ok(None) };
+    let (limit, is_stated) =
+        (problem.limits.time.in_force(), matches!(problem.limits.time, TimeLimit::Stated(..)));
     let slowest = reports.iter().map(|report| report.cpu_ms).fold(0.0, f64::max);
     let complaint = match requirement.bound {
-        Some(Bound::Lower) if timing.is_stated && slowest * timing.above_accepted > millis(limit) => {
+        Some(Bound::Lower) if is_stated && slowest * margins.above_accepted > millis(limit) => {
             format!(
                 "it takes {}, and the limit of {} is not {} times that",
                 show_millis(slowest),
                 show_duration(limit),
-                timing.above_accepted
+                margins.above_accepted
             )
         }
-        Some(Bound::Upper) if !is_clearly_too_slow(trial, timing, &reports)? => {
+        Some(Bound::Upper) if !is_clearly_too_slow(trial, margins, &reports)? => {
             format!(
                 "it is too slow for the limit of {}, but not by the factor of {} that is asked",
                 show_duration(limit),
-                timing.below_too_slow
+                margins.below_too_slow
             )
         }
         _ => return Ok(None),
     };
-    if problem.rules.package == Some(Format::Legacy) {
+    if !margins.are_binding {
         journal.warn(format!("{}: {complaint}", trial.solution.label));
         return Ok(None);
     }
     Ok(Some(complaint))
 }
 
-fn is_clearly_too_slow(trial: &Trial<'_>, timing: Timing, reports: &[&CaseReport]) -> Result<bool> {
+fn is_clearly_too_slow(trial: &Trial<'_>, margins: Margins, reports: &[&CaseReport]) -> Result<bool> {
     if reports.iter().any(|report| report.verdict == Verdict::IdleLimit) {
         return Ok(true);
     }
@@ -191,12 +202,13 @@ fn is_clearly_too_slow(trial: &Trial<'_>, timing: Timing, reports: &[&CaseReport
     let timed_out = problem.tests.iter().filter(|test| {
         reports.iter().any(|report| report.case == test.name && report.verdict == Verdict::TimeLimit)
     });
-    let lenient = timing::with_limit(trial.jury, problem.rules.time.mul_f64(timing.below_too_slow));
+    let lenient =
+        timing::with_limit(trial.jury, problem.limits.time.in_force().mul_f64(margins.below_too_slow));
     let alone = super::Pool { jobs: 1, ..trial.pool.clone() };
     let stopped = Trial::new(&lenient, trial.solution, &alone).run(
         &Tests::Listed(timed_out.cloned().collect()),
-        |judged| {
-            Ok(if Grade::of(judged.report.verdict) == Some(Grade::Tle) {
+        |result| {
+            Ok(if Grade::of(result.report.verdict) == Some(Grade::Tle) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())

@@ -2,28 +2,36 @@
 
 use std::path::PathBuf;
 
-use super::Setting;
+use super::{Runner, Seeded, require_validators, required};
 use crate::error::{Result, refuse};
-use crate::judging::{Bench, Case, Needs, Strictness};
-use crate::problem::Problem;
-use crate::problem::games::Family;
+use crate::judging::{Bench, Case, Loader, Strictness, Unloaded, build_supply, read_input};
+use crate::problem::{Problem, Role, Supply};
+use crate::toolchain::Program;
+
+fn supply(runner: &Runner, problem: &Problem, is_needed: impl Fn(Role) -> bool) -> Result<Supply<Program>> {
+    let (supply, left_out) = required(build_supply(problem, &runner.toolchain, is_needed))??;
+    require_validators(problem, &left_out).map(|()| supply)
+}
 
 /// Hands on the case of each seed, in order.
 pub fn generate(
-    setting: &Setting,
-    problem: Problem,
-    seeds: std::ops::Range<u64>,
-    family: Option<&'static Family>,
+    runner: &Runner,
+    problem: &Problem,
+    seeded: &Seeded,
     wants_answers: bool,
     mut on_case: impl FnMut(&Case) -> Result<()>,
 ) -> Result<()> {
-    let jury =
-        setting.whole_jury(problem, Needs { judges: false, reference: wants_answers, ..Needs::ALL })??;
-    let mut bench = Bench::new(&setting.pool.cancel);
-    for seed in seeds {
-        let mut case =
-            jury.load(&mut bench, &jury.problem.test_of_seed(seed, family), Strictness::Lenient)?;
-        case.defect.take().map_or_else(|| on_case(&case), |defect| Err(defect.into()))?;
+    let loader = Loader {
+        problem,
+        supply: &supply(runner, problem, |role| wants_answers || role != Role::Reference)?,
+    };
+    let mut bench = Bench::new(&runner.pool.cancel);
+    for seed in (seeded.seeds.first..).take(seeded.seeds.count.unwrap_or(1) as usize) {
+        on_case(
+            &loader
+                .load(&mut bench, &seeded.test(problem, seed), Strictness::Lenient)?
+                .map_err(|failed| failed.1)?,
+        )?;
     }
     Ok(())
 }
@@ -37,25 +45,23 @@ pub enum Legality {
 }
 
 pub fn validate(
-    setting: &Setting,
-    problem: Problem,
+    runner: &Runner,
+    problem: &Problem,
     paths: &[PathBuf],
     strictness: Strictness,
 ) -> Result<Vec<Legality>> {
-    let jury = setting.whole_jury(
-        problem,
-        Needs { judges: false, generator: false, reference: false, validators: true },
-    )??;
-    if !jury.can_validate() {
-        refuse!("{} has no validator that runs here; give one with --validator", jury.problem.name);
+    let loader = Loader { problem, supply: &supply(runner, problem, |role| role == Role::Validator)? };
+    if !loader.supply.can_validate() {
+        refuse!("{} has no validator that runs here; give one with --validator", problem.name);
     }
     let check = |bench: &mut Bench, path: &PathBuf| {
-        let mut case = Case { extras: jury.problem.extras.clone(), ..Case::default() };
-        match (jury.admit(bench, &mut case, jury.read_input(path)?, strictness)?, case.defect) {
-            (_, Some(defect)) => Err(defect.into()),
-            (Some(objection), None) => Ok(Legality::Illegal(objection.about(&path.display()))),
-            (None, None) => Ok(Legality::Legal(case.warning)),
+        let mut case = Case { extras: problem.extras.clone(), ..Case::default() };
+        match loader.admit(bench, &mut case, read_input(problem, path)?, strictness) {
+            Ok(()) => Ok(Legality::Legal(case.warning)),
+            Err(Unloaded::Illegal(objection)) => Ok(Legality::Illegal(objection.about(&path.display()))),
+            Err(Unloaded::Defect(defect)) => Err(defect.into()),
+            Err(Unloaded::Error(error)) => Err(error),
         }
     };
-    setting.pool.map(paths, check, || {})
+    runner.pool.map(paths, check, || {})
 }

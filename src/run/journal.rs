@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use crate::error::exit;
 use crate::events::{
-    CaseReport, Effort, Event, FailureReport, Job, Play, RunInfo, Sink, SolutionReport, Stopped, Summary,
+    CaseReport, Effort, Event, FailureReport, Job, Play, RunInfo, Sink, SolutionReport, Stage, Stopped,
+    Summary,
 };
+use crate::problem::Skip;
 use crate::text::count;
 use crate::units::{millis, rounded};
 use crate::verdict::{Reason, Verdict};
 
-/// Begins the one warning that is worked out from the cases.
-pub const NEAR_A_LIMIT: &str = "near a limit: ";
 const MOST_WARNINGS: usize = 50;
 
 pub struct Journal<'a> {
@@ -61,8 +61,8 @@ impl<'a> Journal<'a> {
         self.sink.emit(event);
     }
 
-    pub(super) fn stage(&mut self, label: &str, steps: Option<u64>) {
-        self.sink.emit(&Event::Stage { label, steps });
+    pub(super) fn phase(&mut self, label: &str, steps: Option<u64>) {
+        self.sink.emit(&Event::Phase { label, steps });
     }
 
     pub(super) fn step(&mut self) {
@@ -77,7 +77,7 @@ impl<'a> Journal<'a> {
         }
         let has_passed = case.verdict == Verdict::Accepted;
         // Solutions that are meant to be too slow would hide the figures that a setter wants.
-        if case.memory_kib > 0 && (has_passed || self.job != Job::Verify) {
+        if case.stage == Stage::Run && (has_passed || self.job != Job::Verify) {
             if self.slowest.as_ref().is_none_or(|slowest| case.cpu_ms > slowest.cpu_ms) {
                 self.slowest = Some(case.clone());
             }
@@ -85,7 +85,7 @@ impl<'a> Journal<'a> {
                 self.largest = Some(case.clone());
             }
         }
-        if has_passed && !case.message.is_empty() {
+        if case.came_near_a_limit() {
             self.near_misses.get_or_insert_with(|| (case.clone(), 0)).1 += 1;
         }
         if let Some(effort) = case.effort.filter(|_| has_passed && self.job != Job::Verify) {
@@ -95,6 +95,9 @@ impl<'a> Journal<'a> {
 
     pub(super) fn solution(&mut self, solution: &SolutionReport) {
         self.unmet |= solution.met == Some(false);
+        if solution.met.is_none() {
+            self.skips.push(format!("{}: {}: {}", solution.problem, solution.solution, solution.message));
+        }
         self.sink.emit(&Event::Solution(solution));
     }
 
@@ -112,7 +115,9 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub(super) fn skip(&mut self, what: String) {
+    pub(super) fn skip(&mut self, problem: &str, skip: &Skip) {
+        let what = format!("{problem}: {skip}");
+        self.sink.emit(&Event::Skip(&what));
         self.skips.push(what);
     }
 
@@ -121,6 +126,7 @@ impl<'a> Journal<'a> {
         if !self.has_begun {
             self.begin(&RunInfo::new(self.job));
         }
+        // Always the last warning, so that `merge` can tell it from those that it passes on.
         if let Some((first, total)) = self.near_misses.take() {
             let others = if total > 1 {
                 format!(", and {} came near one too", count(total - 1, "more case"))
@@ -128,7 +134,7 @@ impl<'a> Journal<'a> {
                 String::new()
             };
             self.warnings.push(format!(
-                "{NEAR_A_LIMIT}{} on {} {}{others}",
+                "near a limit: {} on {} {}{others}",
                 first.solution, first.case, first.message
             ));
         }

@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 
 use super::Journal;
-use super::journal::NEAR_A_LIMIT;
 use crate::error::{Error, Result, refuse};
-use crate::events::{CaseReport, FORMAT, Job, RunInfo, Seeds, Shard, Stopped, Summary};
+use crate::events::{CaseReport, FORMAT, Job, RunInfo, Seeds, Shard, Stage, Stopped, Summary};
 use crate::units::Size;
 use crate::{files, text};
 
@@ -64,11 +63,7 @@ pub fn merge(journal: &mut Journal<'_>, paths: &[PathBuf]) -> Result<Stopped> {
     journal.begin(&parts[0].info);
     cases.into_iter().for_each(|case| journal.case(case));
     failures.into_iter().for_each(|report| journal.failure(report.clone()));
-    let warnings = parts
-        .iter()
-        .flat_map(|part| &part.summary.warnings)
-        .filter(|warning| !warning.starts_with(NEAR_A_LIMIT));
-    warnings.for_each(|warning| journal.warn(warning));
+    parts.iter().flat_map(|part| &part.summary.warnings).for_each(|warning| journal.warn(warning));
     let longest = parts.iter().map(|part| part.summary.elapsed_ms).fold(0.0, f64::max);
     journal.started = Duration::try_from_secs_f64(longest / 1000.0)
         .ok()
@@ -94,14 +89,14 @@ fn read(path: &Path) -> Result<Part<'_>> {
             (Line::Run(run), None, _) => {
                 refuse!("{name} has format {}, and this judge reads format {FORMAT}; upgrade it", run.format)
             }
-            (Line::Case(case), Some(_), None) => cases.push(case),
+            (Line::Case(case), Some(_), None) => cases.push(migrated(case)),
             (Line::Summary(end), Some(_), None) => summary = Some(*end),
             _ => refuse!(
                 "{name}:{number}: this line is out of place; each file must hold the whole output of one shard"
             ),
         }
     }
-    let (Some(mut info), Some(summary)) = (info, summary) else {
+    let (Some(mut info), Some(mut summary)) = (info, summary) else {
         refuse!("{name} is cut short: it has no summary line; run that shard again")
     };
     let shard = info.shard.take().unwrap_or(Shard::WHOLE);
@@ -123,7 +118,20 @@ fn read(path: &Path) -> Result<Part<'_>> {
     if !is_whole || summary.cases != cases.len() as u64 || !(0..).zip(&cases).all(is_in_sequence) {
         refuse!("{name} is cut short: some of its cases are missing; run that shard again");
     }
+    // The journal works this warning out again, for the cases of all shards.
+    if cases.iter().any(CaseReport::came_near_a_limit) {
+        summary.warnings.pop();
+    }
     Ok(Part { path, info, shard, cases, summary })
+}
+
+/// Version 0.1 wrote no `stage`. It gave a case that did not run no memory, and a build no seed.
+fn migrated(case: CaseReport) -> CaseReport {
+    match (case.stage, case.memory_kib, case.seed) {
+        (Stage::Run, 0, None) => CaseReport { stage: Stage::Build, ..case },
+        (Stage::Run, 0, Some(_)) => CaseReport { stage: Stage::Load, ..case },
+        _ => case,
+    }
 }
 
 fn unreadable(path: &Path, number: usize, line: &[u8], cause: &serde_json::Error) -> Error {

@@ -1,55 +1,48 @@
 //! Many cases: scheduling, stress, shrinking, verifying. All that happens is told as events.
 
 mod audit;
-mod dossier;
+mod excerpts;
+mod failure;
 mod generate;
+mod identity;
 mod journal;
 mod merge;
 mod pool;
 mod preflight;
-mod record;
+mod repeat;
 mod selection;
 mod shrink;
 mod single;
 mod timing;
 mod trial;
 mod verify;
-
-use std::path::PathBuf;
+mod watched;
 
 pub use generate::{Legality, generate, validate};
 pub use journal::Journal;
 pub use merge::merge;
 pub use pool::Pool;
-pub use record::Saved;
-pub use selection::{Seeded, Tests};
+pub use repeat::{Invocation, Repeat};
+pub use selection::{SeedChoice, Seeded, TestChoice, Tests};
 pub use single::{Plan, judge_solution};
 pub use verify::{VerifyOptions, verify};
+pub use watched::Watched;
 
 use crate::error::{Error, Result, refuse};
-use crate::judging::{Defect, Jury, Needs, Unfit};
-use crate::problem::Problem;
+use crate::formats::saved::Conditions;
+use crate::judging::{Defect, NotBuilt};
+use crate::problem::{Problem, Skip, SkipCause};
 use crate::process::Sandbox;
 use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Unavailable};
 use crate::verdict::{Fault, Reason};
 
 /// What the user chose that holds for every problem and solution of a command.
-pub struct Setting {
+pub struct Runner {
     pub toolchain: Toolchain,
     pub pool: Pool,
-    pub sanitize: bool,
-    /// If solutions are sandboxed, what else they may read.
-    pub sandbox: Option<Vec<PathBuf>>,
+    pub conditions: Conditions,
     pub verbose: bool,
-    pub repeat: Repeat,
-}
-
-/// The words that a printed command needs in order to mean what this one did.
-#[derive(Clone, Default)]
-pub struct Repeat {
-    /// The judge, as the user called it.
-    pub judge: String,
-    pub flags: Vec<String>,
+    pub invocation: Invocation,
 }
 
 /// A problem, and how to name it on the command line. The current folder needs no name.
@@ -58,45 +51,55 @@ pub struct Named {
     pub argument: Option<String>,
 }
 
-impl Setting {
-    fn build_solution(&self, problem: &Problem, spec: &ProgramSpec) -> Result<Result<Program, Unfit>> {
-        self.build(problem, spec, self.sanitize)
+impl Runner {
+    fn build_solution(&self, problem: &Problem, spec: &ProgramSpec) -> Result<Program, NotBuilt> {
+        self.build(problem, spec, self.conditions.sanitize)
     }
 
-    fn build(&self, problem: &Problem, spec: &ProgramSpec, sanitize: bool) -> Result<Result<Program, Unfit>> {
-        if self.sandbox.is_some()
-            && let Some(tests) = problem
-                .tests_folder
-                .as_ref()
-                .filter(|tests| Sandbox::always_shows(crate::files::or_current(tests)))
-        {
-            refuse!(
-                "the tests in {} lie among the system's files, which the sandbox shows; move them",
-                tests.display()
-            );
+    fn build(&self, problem: &Problem, spec: &ProgramSpec, sanitize: bool) -> Result<Program, NotBuilt> {
+        let sandbox = self.conditions.sandbox.clone();
+        if sandbox.is_some() {
+            check_tests_are_hidden(problem)?;
         }
-        let runs_elsewhere = problem.rules.package.is_some();
-        let options =
-            Options { memory: problem.rules.memory, sanitize, runs_elsewhere, sandbox: self.sandbox.clone() };
-        Ok(self.toolchain.prepare(spec, &options)?.map_err(|unavailable| match unavailable {
-            Unavailable::NotInstalled(why) => Unfit::NotInstalled(why),
-            Unavailable::DoesNotCompile(remarks) => {
-                Unfit::Broken(Defect { fault: Fault::new(Reason::Compile, "it does not compile"), remarks })
+        let runs_elsewhere = problem.conventions.fresh_folder;
+        let options = Options { memory: problem.limits.memory, sanitize, runs_elsewhere, sandbox };
+        self.toolchain.prepare(spec, &options)?.map_err(|unavailable| match unavailable {
+            Unavailable::NotInstalled(why) => {
+                NotBuilt::NotInstalled(Skip { part: spec.label.clone(), why, cause: SkipCause::NotInstalled })
             }
-        }))
+            Unavailable::DoesNotCompile(remarks) => NotBuilt::Broken(Defect {
+                fault: Fault::new(Reason::Compile, "it does not compile"),
+                remarks,
+            }),
+        })
     }
+}
 
-    /// For commands that cannot do without any of the programs that they need.
-    fn whole_jury(&self, problem: Problem, needs: Needs) -> Result<Result<Jury, Defect>> {
-        let known = problem.skipped.len();
-        match Jury::assemble(problem, &self.toolchain, needs)? {
-            Ok(jury) if jury.problem.skipped.len() > known && jury.problem.rules.package.is_none() => {
-                refuse!("the validator {}", jury.problem.skipped[known])
-            }
-            Ok(jury) => Ok(Ok(jury)),
-            Err(Unfit::NotInstalled(why)) => Err(Error::Usage(why)),
-            Err(Unfit::Broken(defect)) => Ok(Err(defect)),
-        }
+fn check_tests_are_hidden(problem: &Problem) -> Result<()> {
+    match &problem.test_folder {
+        Some(tests) if Sandbox::always_shows(crate::files::or_current(&tests.path)) => refuse!(
+            "the tests in {} lie among the system's files, which the sandbox shows; move them",
+            tests.path.display()
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// For commands that cannot do without a program: one that does not compile is all that is left.
+fn required<T>(built: Result<T, NotBuilt>) -> Result<Result<T, Defect>> {
+    match built {
+        Ok(built) => Ok(Ok(built)),
+        Err(NotBuilt::Broken(defect)) => Ok(Err(defect)),
+        Err(NotBuilt::NotInstalled(skip)) => refuse!("cannot run {skip}"),
+        Err(NotBuilt::Error(error)) => Err(error),
+    }
+}
+
+/// Only a problem whose data is trusted can do without a validator.
+fn require_validators(problem: &Problem, left_out: &[Skip]) -> Result<()> {
+    match left_out.first().filter(|_| !problem.conventions.trusted_data) {
+        Some(skip) => refuse!("cannot run the validator {skip}"),
+        None => Ok(()),
     }
 }
 

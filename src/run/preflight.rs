@@ -2,21 +2,20 @@
 
 use super::{Seeded, Tests};
 use crate::error::{Error, Result, refuse};
-use crate::judging::{Bench, Jury, Needs};
-use crate::problem::{Problem, Source, Test};
+use crate::judging::{Bench, Loader};
+use crate::problem::{Problem, Role, Test};
 use crate::{files, text};
 
 pub fn check_answerable(problem: &Problem, tests: &Tests) -> Result<()> {
-    let is_generated = |test: &Test| matches!(test.source, Source::Generated { .. });
     let generates = match tests {
         Tests::Listed(tests) if tests.is_empty() => return Err(no_tests(problem)),
         Tests::Listed(tests) => {
             check_answers(problem, tests)?;
-            tests.iter().any(is_generated)
+            tests.iter().any(Test::is_generated)
         }
         Tests::Seeded(seeded) => seeded.input.is_none(),
     };
-    if generates && !problem.can_generate() {
+    if generates && !problem.supply.inputs.can_generate() {
         refuse!(
             "{} has no generator; give one with --generator, or name a problem that has one (see `judge list`)",
             problem.name
@@ -29,20 +28,9 @@ pub fn check_answerable(problem: &Problem, tests: &Tests) -> Result<()> {
 }
 
 pub fn no_tests(problem: &Problem) -> Error {
-    Error::Usage(match (&problem.tests_folder, problem.rules.package) {
-        (Some(folder), Some(_)) => {
-            format!("there are no tests: no .in file is in {}/sample or secret", folder.display())
-        }
-        (Some(folder), None) => format!(
-            "there are no tests: no .in file is in {}, or in a test/ or tests/ there; \
-                 add some, or name a problem (see `judge list`)",
-            if folder.as_os_str().is_empty() {
-                "the current folder".into()
-            } else {
-                folder.to_string_lossy()
-            }
-        ),
-        (None, _) => format!(
+    Error::Usage(match &problem.test_folder {
+        Some(folder) => format!("there are no tests: {}", folder.if_empty),
+        None => format!(
             "{} has no tests; give it a `tests` folder in judge.toml, or run `judge stress`",
             problem.name
         ),
@@ -50,7 +38,7 @@ pub fn no_tests(problem: &Problem) -> Error {
 }
 
 pub fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
-    let unanswered: Vec<_> = tests.iter().filter_map(unanswered_input).collect();
+    let unanswered: Vec<_> = tests.iter().filter_map(Test::unanswered_input).collect();
     match &unanswered[..] {
         [first, others @ ..] if !problem.can_answer() => refuse!(
             "{} has no answer{}; add {}, give --reference, or choose other tests with --case",
@@ -66,38 +54,29 @@ pub fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
     }
 }
 
-fn unanswered_input(test: &Test) -> Option<&std::path::Path> {
-    match &test.source {
-        Source::Files { input, answer: None } => Some(input),
-        _ => None,
-    }
-}
-
-pub fn needs(problem: &Problem, tests: &Tests) -> Needs {
-    let Tests::Listed(tests) = tests else { return Needs::ALL };
-    let generator = tests.iter().any(|test| matches!(test.source, Source::Generated { .. }));
-    Needs {
-        judges: true,
-        generator,
-        reference: generator
-            || problem.game.is_some()
-            || tests.iter().any(|test| unanswered_input(test).is_some()),
-        // A package's own data is for `verify` to validate.
-        validators: generator
-            || problem.rules.package.is_none()
-            || tests.iter().any(|test| problem.tests.iter().all(|own| own.name != test.name)),
-    }
+/// Whether these tests would run the program in a role.
+pub fn needs(problem: &Problem, tests: &Tests, role: Role) -> bool {
+    let Tests::Listed(tests) = tests else { return true };
+    let conventions = problem.conventions;
+    tests.iter().any(|test| match role {
+        Role::Generator => test.is_generated() && !test.is_own,
+        Role::Reference => {
+            test.is_generated() || test.unanswered_input().is_some() || conventions.derived_answers
+        }
+        Role::Validator => !(test.is_own && conventions.trusted_data),
+        Role::Checker | Role::Interactor => true,
+    })
 }
 
 /// A warning, if seeds cannot steer the generator program.
-pub fn examine_generator(jury: &Jury, bench: &mut Bench, seeded: &Seeded) -> Result<Option<String>> {
+pub fn examine_generator(loader: Loader<'_>, bench: &mut Bench, seeded: &Seeded) -> Result<Option<String>> {
     const SEEDS_TRIED: u64 = 8;
     let Some(generator) =
-        jury.problem.generator.as_ref().filter(|_| seeded.input.is_none() && seeded.family.is_none())
+        loader.supply.inputs.generator().filter(|_| seeded.input.is_none() && seeded.family.is_none())
     else {
         return Ok(None);
     };
-    let mut input_of = |seed| jury.run_generator(bench, seed).map(Result::ok);
+    let mut input_of = |seed| loader.run_generator(bench, seed).map(Result::ok);
     let seed = seeded.seeds.first;
     let Some(first) = input_of(seed)? else { return Ok(None) };
     if input_of(seed)?.as_ref() != Some(&first) {

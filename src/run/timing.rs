@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::trial::Trial;
-use super::{Journal, Setting, Tests};
+use super::{Journal, Runner, Tests};
 use crate::error::Result;
-use crate::judging::Jury;
-use crate::problem::Expectation;
-use crate::problem::kattis::{Bound, Requirement};
+use crate::judging::{Jury, NotBuilt};
+use crate::problem::{Bound, Expectation, Requirement, TimeLimit};
 use crate::units::show_duration;
 use crate::verdict::Reason;
 
@@ -16,19 +15,23 @@ use crate::verdict::Reason;
 const GENEROUS: Duration = Duration::from_secs(30);
 
 /// Sets the limit, unless the problem states one.
-pub fn settle(setting: &Setting, journal: &mut Journal<'_>, jury: &mut Jury) -> Result<()> {
-    let Some(timing) = jury.problem.timing.filter(|timing| !timing.is_stated) else { return Ok(()) };
-    journal.stage("timing the package's submissions (--time-limit skips this)", None);
+pub fn settle(runner: &Runner, journal: &mut Journal<'_>, jury: &mut Jury) -> Result<()> {
+    let TimeLimit::ToDerive(margins) = jury.problem.limits.time else { return Ok(()) };
+    journal.phase("timing the package's submissions (--time-limit skips this)", None);
     let unlimited = with_limit(jury, GENEROUS);
     let mut slowest = None;
     for listed in &jury.problem.solutions {
-        let Expectation::Package { requirements, .. } = &listed.expectation else { continue };
+        let Expectation::Required { requirements, .. } = &listed.expectation else { continue };
         let tests = covered(jury, requirements, Bound::Lower);
         if tests.count() == Some(0) {
             continue;
         }
-        let Ok(solution) = setting.build(&jury.problem, &listed.program, false)? else { continue };
-        Trial::new(&unlimited, &solution, &setting.pool).run(&tests, |judged| {
+        let solution = match runner.build(&jury.problem, &listed.program, false) {
+            Ok(solution) => solution,
+            Err(NotBuilt::Error(error)) => return Err(error),
+            Err(_) => continue,
+        };
+        Trial::new(&unlimited, &solution, &runner.pool).run(&tests, |judged| {
             journal.step();
             // Too slow at any limit: that is for `verify` to report.
             if judged.report.reason.is_some_and(Reason::is_slow) {
@@ -39,11 +42,11 @@ pub fn settle(setting: &Setting, journal: &mut Journal<'_>, jury: &mut Jury) -> 
         })?;
     }
     match slowest {
-        Some(slowest) => jury.problem.rules.time = timing.limit_for(slowest),
+        Some(slowest) => jury.problem.limits.time = TimeLimit::Derived(margins.limit_for(slowest), margins),
         None => journal.warn(format!(
             "{} states no time limit and has no accepted submission that runs here, so the limit is {}",
             jury.problem.name,
-            show_duration(jury.problem.rules.time)
+            show_duration(jury.problem.limits.time.in_force())
         )),
     }
     Ok(())
@@ -51,7 +54,7 @@ pub fn settle(setting: &Setting, journal: &mut Journal<'_>, jury: &mut Jury) -> 
 
 pub fn with_limit(jury: &Jury, limit: Duration) -> Jury {
     let mut changed = jury.clone();
-    changed.problem.rules.time = limit;
+    changed.problem.limits.time = TimeLimit::Fixed(limit);
     changed
 }
 

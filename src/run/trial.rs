@@ -5,41 +5,42 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use super::Tests;
 use super::pool::{Pool, Weighed};
+use super::{TestChoice, Tests};
 use crate::error::Result;
 use crate::events::{CaseReport, Stopped};
-use crate::judging::{Bench, Case, Jury, Outcome, Strictness};
+use crate::judging::{Bench, JudgedCase, Jury, Outcome, Strictness};
 use crate::problem::{Problem, Test};
 use crate::toolchain::Program;
 use crate::units::millis;
 use crate::verdict::{Reason, Verdict};
 
-/// A case with what came of it.
-pub struct Exhibit {
-    pub case: Case,
-    pub outcome: Outcome,
-}
-
-pub struct Judged {
+pub struct CaseResult {
     pub report: CaseReport,
     pub warnings: Vec<String>,
     pub feedback: String,
-    /// Kept for a failure, and for a pass that is to be told.
-    pub exhibit: Option<Box<Exhibit>>,
+    /// For a failure, and for a pass that is to be told.
+    pub kept: Option<Box<Kept>>,
 }
 
-impl Weighed for Judged {
+/// A judged case, and how `judge test` finds it again.
+pub struct Kept {
+    pub judged: JudgedCase,
+    pub choice: TestChoice,
+}
+
+impl Weighed for CaseResult {
     fn weight(&self) -> usize {
-        let of_exhibit = self.exhibit.as_deref().map_or(0, |Exhibit { case, outcome }| {
-            let evidence = &outcome.evidence;
-            2 * case.input.len()
-                + case.answer().len()
-                + evidence.output.len()
-                + evidence.errors.len()
-                + 2 * evidence.transcript.len()
-        });
-        of_exhibit + self.feedback.len()
+        let of_kept =
+            self.kept.as_deref().map_or(0, |Kept { judged: JudgedCase { case, outcome }, .. }| {
+                let evidence = &outcome.evidence;
+                2 * case.input.text.len()
+                    + case.answer().len()
+                    + evidence.output.len()
+                    + evidence.errors.len()
+                    + 2 * evidence.transcript.len()
+            });
+        of_kept + self.feedback.len()
     }
 }
 
@@ -47,13 +48,13 @@ pub struct Trial<'a> {
     pub jury: &'a Jury,
     pub solution: &'a Program,
     pub pool: &'a Pool,
-    /// How many of the first cases keep their exhibit even if they pass.
+    /// How many of the first cases are kept even if they pass.
     pub narrated: u64,
 }
 
 /// The cases that run side by side. Its lock lets one run alone.
 #[derive(Default)]
-struct Crowd {
+struct Neighbours {
     lock: RwLock<()>,
     /// A slow verdict has held when run alone, so later ones are believed.
     slowness_confirmed: AtomicBool,
@@ -68,43 +69,49 @@ impl<'a> Trial<'a> {
     pub fn run(
         &self,
         tests: &Tests,
-        deliver: impl FnMut(Judged) -> Result<ControlFlow<()>> + Send,
+        deliver: impl FnMut(CaseResult) -> Result<ControlFlow<()>> + Send,
     ) -> Result<Stopped> {
         let extent = tests.extent();
-        let crowd = Crowd { is_shared: self.pool.jobs > 1 && extent.count > 1, ..Crowd::default() };
+        let neighbours =
+            Neighbours { is_shared: self.pool.jobs > 1 && extent.count > 1, ..Neighbours::default() };
         let work = |bench: &mut Bench, position| {
-            let Exhibit { mut case, mut outcome } =
-                self.judge_surely(bench, &tests.get(&self.jury.problem, position), &crowd)?;
-            Ok(Judged {
-                report: report(&self.jury.problem, &self.solution.label, &case, &outcome),
+            let test = tests.get(&self.jury.problem, position);
+            let mut judged = self.judge_surely(bench, &test, &neighbours)?;
+            let report = report(&self.jury.problem, &self.solution.label, &judged);
+            let JudgedCase { case, outcome } = &mut judged;
+            Ok(CaseResult {
+                report: CaseReport { is_seeded: tests.seeded().is_some(), ..report },
                 warnings: case.warning.take().into_iter().chain(outcome.warning.map(Into::into)).collect(),
                 feedback: std::mem::take(&mut outcome.evidence.feedback),
-                exhibit: (outcome.fault.is_some() || position < self.narrated)
-                    .then(|| Box::new(Exhibit { case, outcome })),
+                kept: (outcome.fault.is_some() || position < self.narrated)
+                    .then(|| Box::new(Kept { judged, choice: TestChoice::of(&test) })),
             })
         };
         self.pool.run(extent, work, deliver)
     }
 
-    fn judge_surely(&self, bench: &mut Bench, test: &Test, crowd: &Crowd) -> Result<Exhibit> {
-        let beside_others = crowd.lock.read().unwrap_or_else(PoisonError::into_inner);
-        let case = self.jury.load(bench, test, Strictness::Lenient)?;
+    fn judge_surely(&self, bench: &mut Bench, test: &Test, neighbours: &Neighbours) -> Result<JudgedCase> {
+        let beside_others = neighbours.lock.read().unwrap_or_else(PoisonError::into_inner);
+        let case = match self.jury.loader().load(bench, test, Strictness::Lenient)? {
+            Ok(case) => case,
+            Err(failed) => return Ok(JudgedCase::unloaded(*failed)),
+        };
         let mut outcome = self.jury.judge(bench, self.solution, &case)?;
         drop(beside_others);
-        if crowd.doubts(&outcome) {
-            let _alone = crowd.lock.write().unwrap_or_else(PoisonError::into_inner);
-            if crowd.doubts(&outcome) {
+        if neighbours.doubts(&outcome) {
+            let _alone = neighbours.lock.write().unwrap_or_else(PoisonError::into_inner);
+            if neighbours.doubts(&outcome) {
                 outcome = self.jury.judge(bench, self.solution, &case)?;
-                crowd
+                neighbours
                     .slowness_confirmed
                     .fetch_or(outcome.reason().is_some_and(Reason::is_slow), Ordering::Relaxed);
             }
         }
-        Ok(Exhibit { case, outcome })
+        Ok(JudgedCase { case, outcome })
     }
 }
 
-impl Crowd {
+impl Neighbours {
     /// Neighbours slow a program down through the caches and cores that they share.
     fn doubts(&self, outcome: &Outcome) -> bool {
         let was_kept_waiting =
@@ -117,13 +124,15 @@ impl Crowd {
     }
 }
 
-pub fn report(problem: &Problem, solution: &str, case: &Case, outcome: &Outcome) -> CaseReport {
+pub fn report(problem: &Problem, solution: &str, JudgedCase { case, outcome }: &JudgedCase) -> CaseReport {
     CaseReport {
         problem: problem.name.clone(),
         solution: solution.into(),
         case: case.name.clone(),
         seed: case.seed,
-        family: case.family.map(Into::into),
+        family: case.family.map(|family| family.name.into()),
+        stage: outcome.stage,
+        is_seeded: false,
         verdict: Verdict::of(outcome.reason()),
         reason: outcome.reason(),
         message: outcome
@@ -135,16 +144,8 @@ pub fn report(problem: &Problem, solution: &str, case: &Case, outcome: &Outcome)
         cpu_ms: millis(outcome.usage.cpu),
         wall_ms: millis(outcome.usage.wall),
         memory_kib: outcome.usage.memory.in_kib(),
-        time_limit_ms: millis(problem.rules.time),
-        memory_limit_kib: problem.rules.memory.in_kib(),
+        time_limit_ms: millis(problem.limits.time.in_force()),
+        memory_limit_kib: problem.limits.memory.in_kib(),
         effort: outcome.effort,
-    }
-}
-
-impl Exhibit {
-    /// The one case of a run in which something did not build.
-    pub fn of_build(defect: crate::judging::Defect) -> Self {
-        let case = Case { name: "build".into(), defect: Some(defect.clone()), ..Case::default() };
-        Self { case, outcome: Outcome::of_defect(defect) }
     }
 }

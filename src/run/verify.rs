@@ -1,15 +1,15 @@
 //! The CI gate: the test data is legal, and every listed solution gets what is expected of it.
 
 use super::audit::{self, Audit};
-use super::dossier::{Dossier, source_file};
+use super::failure::{FailureWriter, source_file};
 use super::preflight::{check_answers, no_tests};
-use super::trial::{self, Exhibit, Judged, Trial};
-use super::{Journal, Named, Setting, timing};
+use super::trial::{self, CaseResult, Kept, Trial};
+use super::{Journal, Named, Repeat, Runner, TestChoice, timing};
 use crate::error::{Result, refuse};
 use crate::events::{Job, RunInfo, SolutionReport, Stopped};
-use crate::judging::{Defect, Jury, Needs, Outcome, Strictness, Unfit};
-use crate::problem::{Expectation, Listed, Problem};
-use crate::toolchain::{Program, ProgramSpec};
+use crate::judging::{Defect, JudgedCase, Jury, NotBuilt, Strictness};
+use crate::problem::{Expectation, Listed, Problem, Skip, SkipCause};
+use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
 pub struct VerifyOptions {
@@ -20,7 +20,7 @@ pub struct VerifyOptions {
 }
 
 struct Verifier<'a, 'j> {
-    setting: &'a Setting,
+    runner: &'a Runner,
     journal: &'a mut Journal<'j>,
     options: &'a VerifyOptions,
     /// Whether anything was run that could have failed.
@@ -28,17 +28,17 @@ struct Verifier<'a, 'j> {
 }
 
 pub fn verify(
-    setting: &Setting,
+    runner: &Runner,
     journal: &mut Journal<'_>,
     problems: Vec<Named>,
     options: &VerifyOptions,
 ) -> Result<Stopped> {
     journal.begin(&RunInfo {
-        sandbox: setting.sandbox.is_some(),
+        sandbox: runner.conditions.sandbox.is_some(),
         keep_going: true,
         ..RunInfo::new(Job::Verify)
     });
-    let mut verifier = Verifier { setting, journal, options, has_judged: false };
+    let mut verifier = Verifier { runner, journal, options, has_judged: false };
     for named in &problems {
         verifier.problem(named)?;
     }
@@ -62,60 +62,72 @@ impl Verifier<'_, '_> {
             return Err(no_tests(problem));
         }
         check_answers(problem, &problem.tests)?;
-        self.journal.stage(&format!("{}: building its programs", problem.name), None);
-        let mut jury = match Jury::assemble(problem.clone(), &self.setting.toolchain, Needs::ALL)? {
+        self.journal.phase(&format!("{}: building its programs", problem.name), None);
+        let mut jury = match Jury::assemble(problem, &self.runner.toolchain, |_| true) {
             Ok(jury) => jury,
-            Err(Unfit::NotInstalled(why)) => {
-                return problem
-                    .solutions
-                    .iter()
-                    .try_for_each(|listed| self.skip_solution(problem, listed, &why));
-            }
-            Err(Unfit::Broken(defect)) => {
-                self.blame_problem(named, Exhibit::of_build(defect));
-                return Ok(());
-            }
+            Err(NotBuilt::NotInstalled(skip)) => return self.skip_problem(problem, &skip),
+            Err(NotBuilt::Broken(defect)) => return self.blame_problem(named, JudgedCase::unbuilt(defect)),
+            Err(NotBuilt::Error(error)) => return Err(error),
         };
-        for (index, skipped) in jury.problem.skipped.iter().enumerate() {
-            // Those that the problem came with are parts that no toolchain would help.
-            self.skip(format!("{}: {skipped}", problem.name), index >= problem.skipped.len())?;
+        for skip in problem.skips.iter().chain(&jury.left_out) {
+            self.permit(problem, skip)?;
+            self.journal.skip(&problem.name, skip);
         }
-        if let Some(exhibit) = self.check_data(&jury)? {
-            self.blame_problem(named, exhibit);
-            return Ok(());
+        self.warn_of_setup(&jury);
+        if let Some(failed) = self.check_data(&jury)? {
+            return self.blame_problem(named, failed);
         }
-        jury.trust_test_data();
+        jury.problem.conventions.trusted_data = true;
 
-        self.journal.stage(
+        self.journal.phase(
             &format!("{}: building the solutions", problem.name),
             Some(problem.solutions.len() as u64),
         );
-        let build = |_: &mut _, listed: &Listed| self.setting.build_solution(problem, &listed.program);
-        let programs = self.setting.pool.map(&problem.solutions, build, || self.journal.step())?;
-        timing::settle(self.setting, self.journal, &mut jury)?;
-        if problem.solutions.is_empty() {
-            self.journal.warn(format!("{} lists no solution, so only its data was checked", problem.name));
-        }
+        let build = |_: &mut _, listed: &Listed| match self.runner.build_solution(problem, &listed.program) {
+            Err(NotBuilt::Error(error)) => Err(error),
+            built => Ok(built),
+        };
+        let programs = self.runner.pool.map(&problem.solutions, build, || self.journal.step())?;
+        timing::settle(self.runner, self.journal, &mut jury)?;
         for (listed, program) in problem.solutions.iter().zip(programs) {
             match program {
                 Ok(program) => self.solution(named, &jury, listed, Ok(program))?,
-                Err(Unfit::Broken(defect)) => self.solution(named, &jury, listed, Err(defect))?,
-                Err(Unfit::NotInstalled(why)) => self.skip_solution(problem, listed, &why)?,
+                Err(NotBuilt::Broken(defect)) => self.solution(named, &jury, listed, Err(defect))?,
+                Err(NotBuilt::NotInstalled(skip)) => {
+                    self.permit(problem, &skip)?;
+                    self.journal.solution(&unjudged(problem, listed, skip.why));
+                }
+                Err(NotBuilt::Error(error)) => return Err(error),
             }
         }
         Ok(())
     }
 
+    fn warn_of_setup(&mut self, Jury { problem, warnings, .. }: &Jury) {
+        warnings.iter().for_each(|warning| self.journal.warn(warning));
+        if problem.solutions.is_empty() {
+            self.journal.warn(format!("{} lists no solution, so only its data was checked", problem.name));
+        } else if self.options.seeds > 0 && problem.supply.inputs.can_generate() && !problem.can_stress() {
+            self.journal.warn(format!(
+                "{} has a generator, but no reference or checker for its inputs, so no seed was run",
+                problem.name
+            ));
+        }
+    }
+
     /// Illegal data is an error. Gives the first test on which one of the problem's programs failed.
-    fn check_data(&mut self, jury: &Jury) -> Result<Option<Exhibit>> {
+    fn check_data(&mut self, jury: &Jury) -> Result<Option<JudgedCase>> {
         let problem = &jury.problem;
         self.journal
-            .stage(&format!("{}: checking the test data", problem.name), Some(problem.tests.len() as u64));
+            .phase(&format!("{}: checking the test data", problem.name), Some(problem.tests.len() as u64));
         let load = |bench: &mut _, test: &_| {
-            let case = jury.load(bench, test, Strictness::Strict)?;
-            Ok(case.defect.clone().map(|defect| Exhibit { case, outcome: Outcome::of_defect(defect) }))
+            Ok(jury
+                .loader()
+                .load(bench, test, Strictness::Strict)?
+                .err()
+                .map(|failed| JudgedCase::unloaded(*failed)))
         };
-        Ok(self.setting.pool.map(&problem.tests, load, || self.journal.step())?.into_iter().flatten().next())
+        Ok(self.runner.pool.map(&problem.tests, load, || self.journal.step())?.into_iter().flatten().next())
     }
 
     fn solution(
@@ -127,39 +139,21 @@ impl Verifier<'_, '_> {
     ) -> Result<()> {
         let (problem, label) = (&jury.problem, &listed.program.label);
         self.has_judged = true;
-        self.journal.stage(&format!("{}: {label}", problem.name), None);
-        let audit = match (program, &listed.expectation) {
-            (Ok(program), Expectation::Declared { verdict, reason }) => audit::declared(
-                &Trial::new(jury, &program, &self.setting.pool),
-                self.journal,
-                self.options.seeds,
-                *verdict,
-                *reason,
-            )?,
-            (Ok(program), Expectation::Package { requirements, .. }) => audit::of_package(
-                &Trial::new(jury, &program, &self.setting.pool),
-                self.journal,
-                requirements,
-            )?,
-            (Err(defect), expectation) => {
-                let exhibit = Exhibit::of_build(defect);
-                let report = trial::report(problem, label, &exhibit.case, &exhibit.outcome);
-                let mut audit = Audit::default();
-                audit.note(self.journal, &report);
-                let judged = Judged {
-                    report,
-                    warnings: Vec::new(),
-                    feedback: String::new(),
-                    exhibit: Some(Box::new(exhibit)),
-                };
-                match expectation {
+        self.journal.phase(&format!("{}: {label}", problem.name), None);
+        let audit = match program {
+            Ok(program) => {
+                program.warning.iter().for_each(|warning| self.journal.warn(warning));
+                let (trial, seeds) = (Trial::new(jury, &program, &self.runner.pool), self.options.seeds);
+                match &listed.expectation {
                     Expectation::Declared { verdict, reason } => {
-                        audit.weigh_failure(judged, *verdict, *reason)
+                        audit::declared(&trial, self.journal, seeds, *verdict, *reason)?
                     }
-                    Expectation::Package { name, .. } => audit.blame(judged, name),
+                    Expectation::Required { requirements, .. } => {
+                        audit::required(&trial, self.journal, seeds, requirements)?
+                    }
                 }
-                audit
             }
+            Err(defect) => self.audit_unbuilt(problem, listed, defect),
         };
         let reason = audit.decisive.as_ref().and_then(|case| case.reason);
         self.journal.solution(&SolutionReport {
@@ -171,47 +165,62 @@ impl Verifier<'_, '_> {
             slowest_cpu_ms: audit.slowest_cpu_ms,
             ..unjudged(problem, listed, audit.complaint.unwrap_or_default())
         });
-        if let Some(exhibit) = audit.exhibit {
-            let dossier = Dossier {
-                setting: self.setting,
-                problem,
-                argument: named.argument.as_deref(),
-                solution: &listed.program,
-                replayed: None,
-            };
-            dossier.file(self.journal, Some(jury), (*exhibit).into());
+        if let Some(Kept { judged, choice }) = audit.kept.map(|kept| *kept) {
+            let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &listed.program };
+            FailureWriter { runner: self.runner, problem, repeat }.write(
+                self.journal,
+                Some(jury),
+                &judged.into(),
+                &choice,
+            );
         }
         Ok(())
+    }
+
+    fn audit_unbuilt(&mut self, problem: &Problem, listed: &Listed, defect: Defect) -> Audit {
+        let judged = JudgedCase::unbuilt(defect);
+        let report = trial::report(problem, &listed.program.label, &judged);
+        let mut audit = Audit::default();
+        audit.note(self.journal, &report);
+        let choice = TestChoice { seed: problem.tests.is_empty().then_some(1), ..TestChoice::default() };
+        let kept = Some(Box::new(Kept { judged, choice }));
+        let result = CaseResult { report, warnings: Vec::new(), feedback: String::new(), kept };
+        match &listed.expectation {
+            Expectation::Declared { verdict, reason } => audit.weigh_failure(result, *verdict, *reason),
+            Expectation::Required { name, .. } => audit.blame(result, name),
+        }
+        audit
     }
 
     /// A judge error that no solution had a part in.
-    fn blame_problem(&mut self, named: &Named, exhibit: Exhibit) {
-        let problem = &named.problem;
-        let solution =
-            problem.solutions.first().map_or_else(ProgramSpec::default, |listed| listed.program.clone());
+    fn blame_problem(&mut self, Named { problem, argument }: &Named, failed: JudgedCase) -> Result<()> {
         self.has_judged = true;
-        self.journal.case(&trial::report(problem, &solution.label, &exhibit.case, &exhibit.outcome));
-        let dossier = Dossier {
-            setting: self.setting,
+        self.journal.case(&trial::report(problem, "", &failed));
+        let writer = FailureWriter {
+            runner: self.runner,
             problem,
-            argument: named.argument.as_deref(),
-            solution: &solution,
-            replayed: None,
+            repeat: Repeat::Verify { argument: argument.as_deref() },
         };
-        dossier.file(self.journal, None, exhibit.into());
-    }
-
-    fn skip_solution(&mut self, problem: &Problem, listed: &Listed, why: &str) -> Result<()> {
-        self.skip(format!("{}: {}: {why}", problem.name, listed.program.label), true)?;
-        self.journal.solution(&unjudged(problem, listed, why.into()));
+        writer.write(self.journal, None, &failed.into(), &TestChoice::default());
         Ok(())
     }
 
-    fn skip(&mut self, what: String, lacks_toolchain: bool) -> Result<()> {
-        if lacks_toolchain && self.options.no_skip {
-            refuse!("{what}");
+    /// One of its programs cannot run, so nothing of it can be checked.
+    fn skip_problem(&mut self, problem: &Problem, skip: &Skip) -> Result<()> {
+        self.permit(problem, skip)?;
+        if problem.solutions.is_empty() {
+            self.journal.skip(&problem.name, skip);
         }
-        self.journal.skip(what);
+        for listed in &problem.solutions {
+            self.journal.solution(&unjudged(problem, listed, skip.to_string()));
+        }
+        Ok(())
+    }
+
+    fn permit(&self, problem: &Problem, skip: &Skip) -> Result<()> {
+        if skip.cause == SkipCause::NotInstalled && self.options.no_skip {
+            refuse!("{}: {skip}", problem.name);
+        }
         Ok(())
     }
 }
@@ -224,7 +233,7 @@ fn unjudged(problem: &Problem, listed: &Listed, message: String) -> SolutionRepo
         expected: listed.expectation.to_string(),
         expected_reason: match listed.expectation {
             Expectation::Declared { reason, .. } => reason,
-            Expectation::Package { .. } => None,
+            Expectation::Required { .. } => None,
         },
         verdict: None,
         reason: None,

@@ -106,6 +106,15 @@ pub fn quote(word: &str) -> String {
     quoted + "'"
 }
 
+/// A flag with its value, if it has one, as words that parse whatever the value begins with.
+pub fn flag(name: &str, value: Option<impl ToString>) -> Vec<String> {
+    match value.map(|value| value.to_string()) {
+        Some(value) if value.starts_with('-') => vec![format!("{name}={value}")],
+        Some(value) => vec![name.into(), value],
+        None => Vec::new(),
+    }
+}
+
 pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -4,7 +4,7 @@ mod decode;
 mod display;
 
 pub use decode::normalize;
-pub use display::{clip, count, escape, escape_lines, excerpt, quote, shell_line, token};
+pub use display::{clip, count, escape, escape_lines, excerpt, flag, quote, shell_line, token};
 
 /// White space as C's `isspace` knows it. Rust's ASCII test leaves out the vertical tab.
 pub fn is_space(byte: u8) -> bool {
@@ -37,6 +37,11 @@ impl<'a> Iterator for Tokens<'a> {
 /// The line, counted from 1, that holds a byte offset.
 pub fn line_number(bytes: &[u8], offset: usize) -> usize {
     1 + bytes[..offset.min(bytes.len())].iter().filter(|&&byte| byte == b'\n').count()
+}
+
+/// Replaces each sequence with its value.
+pub fn substitute(text: String, pairs: &[(String, String)]) -> String {
+    pairs.iter().fold(text, |text, (sequence, value)| text.replace(sequence, value))
 }
 
 /// The known name that a mistyped one most likely meant.

@@ -5,6 +5,7 @@ mod cache;
 mod includes;
 mod java;
 mod language;
+mod rewrite;
 mod spec;
 mod tools;
 
@@ -15,6 +16,7 @@ use std::sync::{Mutex, PoisonError};
 use build::{Build, Built};
 pub use cache::stage;
 pub use language::{Language, Languages};
+pub use rewrite::Rewrite;
 use spec::Kind;
 pub use spec::{ProgramSpec, is_binary};
 pub use tools::version;
@@ -53,6 +55,8 @@ pub struct Program {
     pub sandbox: Option<Sandbox>,
     /// The call that flushes output in its language, if that is known.
     pub flush: Option<String>,
+    /// Something about how it was named that the user may not have meant.
+    pub warning: Option<String>,
     /// How many of the last arguments are the user's own words.
     own_arguments: usize,
 }
@@ -90,11 +94,12 @@ impl Toolchain {
     }
 
     pub fn prepare(&self, spec: &ProgramSpec, options: &Options) -> Result<Result<Program, Unavailable>> {
+        let spec = &spec.rewritten()?;
         let words = spec.words()?;
         let plain =
             |program: PathBuf, needs| Ok(Built { command: Command { program, ..Command::default() }, needs });
         let mut language = words.iter().find_map(|word| self.languages.of_file(Path::new(word)));
-        let mut can_sanitize = false;
+        let (mut can_sanitize, mut warning) = (false, None);
         let built = match spec.resolve(&words, &self.languages)? {
             Kind::Executable(path) => plain(files::absolute(&path)?, vec![files::absolute(&path)?]),
             Kind::Tool(name) => match self.find(&name, &spec.folder) {
@@ -103,7 +108,8 @@ impl Toolchain {
                 None => Err(Unavailable::NotInstalled(format!("{name} is not on the PATH; install it"))),
             },
             Kind::Sources { language: found, root, sources } => {
-                (language, can_sanitize) = (Some(found), found.sanitize.is_some());
+                (language, can_sanitize) = (Some(found), found.sanitize.is_some() && found.build.is_some());
+                warning = self.misplaced_flag(spec, &words[1..], found);
                 Build {
                     toolchain: self,
                     language: found,
@@ -142,14 +148,40 @@ impl Toolchain {
             command,
             sandbox: options.sandbox.clone().map(|allowed| Sandbox::for_solution([needs, allowed].concat())),
             flush: language.and_then(|language| language.flush.clone()),
+            warning,
             own_arguments: words.len() - 1,
         }))
     }
 
+    /// Words after a source file's name go to the program, though some look like a compiler's.
+    fn misplaced_flag(
+        &self,
+        spec: &ProgramSpec,
+        arguments: &[String],
+        language: &Language,
+    ) -> Option<String> {
+        const BEGINNINGS: [&str; 11] =
+            ["-D", "-U", "-I", "-O", "-W", "-std=", "-fsanitize", "-march", "-lm", "--cfg", "--edition"];
+        let is_a_compilers =
+            |word: &&String| *word == "-g" || BEGINNINGS.iter().any(|start| word.starts_with(start));
+        let flag = arguments.iter().find(is_a_compilers)?;
+        let (name, _) = self.languages.iter().find(|(_, known)| std::ptr::eq(*known, language))?;
+        let key = if language.run.as_ref()?.mentions("source") { "run" } else { "build" };
+        Some(format!(
+            "in \"{}\", {flag} went to the program as an argument, not to the compiler; \
+             to use it there, add it to `{key}` under [languages.{name}] in judge.toml",
+            spec.label
+        ))
+    }
+
     /// The files that a change to the program would touch, its local headers among them.
     pub fn files_of(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
-        let (sources, others): (Vec<_>, Vec<_>) =
-            spec.named_files().into_iter().partition(|file| self.languages.of_file(file).is_some());
+        let included = spec.rewrite.included.iter().flat_map(|folder| files::walk(&spec.folder.join(folder)));
+        let (sources, others): (Vec<_>, Vec<_>) = spec
+            .named_files()
+            .into_iter()
+            .chain(included.flatten())
+            .partition(|file| self.languages.of_file(file).is_some());
         let language = sources.first().and_then(|source| self.languages.of_file(source));
         let search = language
             .and_then(|language| Some(includes::search_path(&language.build.as_ref()?.0, &language.folder)));
@@ -166,8 +198,13 @@ impl Toolchain {
             digest.add(word);
         }
         for file in self.files_of(spec) {
-            digest.add(std::fs::read(file).unwrap_or_default());
+            digest.add(std::fs::read(&file).unwrap_or_default());
+            digest.add(format!(
+                "{:?}",
+                self.languages.of_file(&file).map(|language| [&language.build, &language.run])
+            ));
         }
+        digest.add(format!("{:?}", (&spec.language, &spec.entry, &spec.rewrite.constants)));
         digest.name()
     }
 }

@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+use super::Rewrite;
 use super::language::{Language, Languages};
 use crate::error::{Error, Result, refuse};
 use crate::process::is_executable;
 use crate::{files, text};
 
 /// An executable, a source file, a folder of sources or a command line.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct ProgramSpec {
     pub text: String,
     /// What its relative paths are relative to, and where it runs. Empty for the current folder.
@@ -23,6 +21,7 @@ pub struct ProgramSpec {
     pub entry: Option<String>,
     /// It is source code, whatever its extension and permissions.
     pub is_source: bool,
+    pub rewrite: Rewrite,
 }
 
 pub(super) enum Kind<'a> {
@@ -49,10 +48,6 @@ impl ProgramSpec {
     /// A program of a package.
     pub fn of_path(path: &Path) -> Self {
         Self { is_source: true, ..Self::new(&path.to_string_lossy(), Path::new("")) }
-    }
-
-    pub fn labelled(self, label: String) -> Self {
-        Self { label, ..self }
     }
 
     pub(super) fn words(&self) -> Result<Vec<String>> {
@@ -82,6 +77,15 @@ impl ProgramSpec {
             })
             .filter(|path| path.is_file())
             .collect()
+    }
+
+    /// Whether both name the same files, with the same other words.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let real = |spec: &Self| -> Vec<PathBuf> {
+            let words = spec.words().unwrap_or_default().into_iter();
+            words.map(|word| spec.folder.join(&word).canonicalize().unwrap_or(word.into())).collect()
+        };
+        real(self) == real(other)
     }
 
     /// How to name it at the user's prompt.

@@ -1,7 +1,7 @@
 //! Solutions against tests, for one problem under `verify`.
 
 use super::{Gauge, Row};
-use crate::events::{CaseReport, SolutionReport};
+use crate::events::{CaseReport, SolutionReport, Stage};
 use crate::units::show_millis;
 use crate::verdict::Verdict;
 
@@ -47,13 +47,11 @@ impl Matrix {
         let include = |row: &mut Option<Row>| {
             row.get_or_insert_with(|| Row { case: case.clone(), cases: 0 }).include(case)
         };
-        if case.memory_kib == 0 {
+        if case.stage != Stage::Run {
             return;
         }
         include(&mut self.worst);
-        if case.seed.is_some_and(|seed| case.case == format!("seed-{seed}"))
-            || self.cells.len() == MOST_COLUMNS
-        {
+        if case.is_seeded || self.cells.len() == MOST_COLUMNS {
             return include(&mut self.rest);
         }
         if self.cells.len() == self.tests.len() {

@@ -34,8 +34,11 @@ pub fn text(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
 
 fn failure(report: &FailureReport, names_solution: bool) -> String {
     let (failure, style) = (&report.failure, style_of(report.failure.verdict));
-    let subject =
-        if names_solution { format!(", {}: {}", failure.problem, failure.solution) } else { String::new() };
+    let subject = match (names_solution, failure.solution.as_str()) {
+        (false, _) => String::new(),
+        (true, "") => format!(", {}", failure.problem),
+        (true, solution) => format!(", {}: {solution}", failure.problem),
+    };
     let mut text =
         format!("\n{style}{}{style:#}{}\n", escape(phrases::failure_title(report)), escape(subject));
     let _ = writeln!(text, "  {STRONG}{}{STRONG:#}", wrapped(&failure.message, 2));

@@ -9,7 +9,7 @@ use anstyle::Style;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG};
 use super::{Console, phrases};
 use crate::error::Error;
-use crate::events::{CaseReport, Event, Job, RunInfo, Sink, SolutionReport};
+use crate::events::{CaseReport, Event, Job, RunInfo, Sink, SolutionReport, Stage};
 use crate::text::{count, escape, escape_lines};
 use crate::units::{Size, show_millis};
 use crate::verdict::Verdict;
@@ -44,8 +44,7 @@ impl Terminal {
 
     fn case(&mut self, case: &CaseReport) -> String {
         self.time_limit_ms = case.time_limit_ms;
-        let has_run = case.memory_kib > 0;
-        if !has_run || !(self.verbose || matches!(self.job, Job::Test | Job::Replay)) {
+        if case.stage != Stage::Run || !(self.verbose || matches!(self.job, Job::Test | Job::Replay)) {
             return String::new();
         }
         let style = style_of(case.verdict);
@@ -117,7 +116,7 @@ impl Sink for Terminal {
                 ending::text(summary, (self.job == Job::Verify).then_some(self.solutions))
             }
             Event::Error(error) => return print_error(&self.console, error),
-            Event::Stage { .. } | Event::Step { .. } | Event::Story { .. } => return,
+            Event::Phase { .. } | Event::Step { .. } | Event::Story { .. } | Event::Skip(_) => return,
         };
         if !text.is_empty() {
             self.console.print(&text);

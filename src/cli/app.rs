@@ -1,0 +1,171 @@
+//! What surrounds every command: the console, signals, reports and the exit code.
+
+use std::time::Duration;
+
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::options::{Colour, Global, JudgingFlags, ReportFlags};
+use crate::cancel::Cancel;
+use crate::config::Config;
+use crate::error::{Error, OrMachine, Result, exit};
+use crate::events::{Event, Job, Sink, Stopped, Summary};
+use crate::formats::saved::Conditions;
+use crate::process::{SIGINT, SIGPIPE, SIGTERM, output_is_closed};
+use crate::report::{self, Console, Formats, Reports};
+use crate::run::{Invocation, Journal, Pool, Runner};
+use crate::toolchain::Toolchain;
+
+#[derive(Clone)]
+pub struct App {
+    pub global: Global,
+    pub console: Console,
+    pub cancel: Cancel,
+}
+
+/// How a reported run ended. It has no summary if it met an error or was superseded.
+pub struct Ending {
+    pub exit_code: u8,
+    pub summary: Option<Summary>,
+}
+
+impl App {
+    pub fn new(global: Global) -> Self {
+        let cancel = Cancel::default();
+        let colour = (global.color != Colour::Auto).then_some(global.color == Colour::Always);
+        Self { console: Console::new(&cancel, colour), global, cancel }
+    }
+
+    pub fn config(&self) -> Result<Config> {
+        Config::find(self.global.config.as_deref())
+    }
+
+    pub fn runner(&self, config: &Config, flags: &JudgingFlags) -> Result<Runner> {
+        Ok(self.runner_under(config, flags, flags.run.conditions()?))
+    }
+
+    pub fn runner_under(&self, config: &Config, flags: &JudgingFlags, conditions: Conditions) -> Runner {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Runner {
+            toolchain: Toolchain::new(config.languages.clone(), &self.cancel),
+            pool: Pool {
+                jobs: self.global.jobs.map_or_else(cores, usize::from),
+                pin: conditions.pin,
+                cancel: self.cancel.clone(),
+            },
+            conditions,
+            verbose: self.global.verbose,
+            invocation: Invocation { judge: own_name(), flags: flags.words(&self.global) },
+        }
+    }
+
+    /// Prints a line of JSON, or text for people, whichever was asked for.
+    pub fn tell(&self, kind: &str, fields: serde_json::Value, text: &str) {
+        if self.global.json {
+            report::print_json(&self.console, kind, &fields)
+        } else {
+            self.console.print(text)
+        }
+    }
+
+    /// Reports an error that no report has, and gives the exit code.
+    pub fn conclude(&self, result: Result<u8>) -> u8 {
+        match (self.console.failure().map_or(result, Err), self.cancel.signal()) {
+            (Ok(_) | Err(Error::Cancelled), Some(SIGPIPE)) => exit::by_signal(SIGPIPE),
+            (Ok(code), _) => code,
+            (Err(error), _) => {
+                report::print_error(&self.console, &error);
+                self.tell("error", serde_json::json!({ "message": error.to_string() }), "");
+                error.exit_code()
+            }
+        }
+    }
+
+    /// Does a run on a thread of its own, while this one listens for signals.
+    pub fn run(
+        &self,
+        job: Job,
+        flags: ReportFlags,
+        body: impl FnOnce(&Self, &mut Journal<'_>) -> Result<Stopped> + Send + 'static,
+    ) -> Result<u8> {
+        let app = self.clone();
+        self.listening(async {
+            Ok(blocking(move || app.report(job, &flags, |journal| body(&app, journal))).await?.exit_code)
+        })
+    }
+
+    pub fn listening<T>(&self, task: impl Future<Output = Result<T>>) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .or_machine("start the event loop")?;
+        runtime.block_on(async {
+            let listen = |number| signal(SignalKind::from_raw(number)).or_machine("listen for signals");
+            let (mut interrupt, mut terminate) = (listen(SIGINT)?, listen(SIGTERM)?);
+            let mut task = std::pin::pin!(task);
+            loop {
+                let number = tokio::select! {
+                    result = &mut task => return result,
+                    _ = interrupt.recv() => SIGINT,
+                    _ = terminate.recv() => SIGTERM,
+                    () = output_closing(), if self.cancel.signal().is_none() => SIGPIPE,
+                    // The wardens tidy up even if the judge leaves without a word.
+                    () = tokio::time::sleep(Duration::from_secs(3)), if self.cancel.signal().is_some() => {
+                        std::process::exit(exit::by_signal(self.cancel.signal().unwrap_or(SIGTERM)).into())
+                    }
+                };
+                self.cancel.interrupt(number);
+            }
+        })
+    }
+
+    /// Opens the reports, does a run, and closes them with its summary or its error.
+    pub fn report(
+        &self,
+        job: Job,
+        flags: &ReportFlags,
+        body: impl FnOnce(&mut Journal<'_>) -> Result<Stopped>,
+    ) -> Result<Ending> {
+        let verbose = self.global.verbose || job == Job::Replay;
+        let formats =
+            Formats { json: self.global.json, verbose, junit: flags.junit.clone(), html: flags.html.clone() };
+        let mut reports = Reports::open(&formats, &self.console)?;
+        let mut journal = Journal::new(&mut reports, job);
+        let summary = match (body(&mut journal), self.cancel.signal()) {
+            (Ok(stopped), None) => journal.finish(stopped, None),
+            (_, signal @ Some(_)) => journal.finish(Stopped::Signal, signal),
+            (Err(error), None) => {
+                if !matches!(error, Error::Cancelled) {
+                    reports.emit(&Event::Error(&error));
+                }
+                return Ok(Ending { exit_code: error.exit_code(), summary: None });
+            }
+        };
+        Ok(Ending { exit_code: reports.exit_code(summary.exit_code), summary: Some(summary) })
+    }
+}
+
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))
+}
+
+/// A quiet run would otherwise not notice that `head` has left.
+async fn output_closing() {
+    loop {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        if output_is_closed() {
+            return;
+        }
+    }
+}
+
+/// The name that printed commands call the judge by: `judge` if that finds this very binary.
+fn own_name() -> String {
+    let called = std::env::args_os().next().unwrap_or_default();
+    let own = std::env::current_exe().ok();
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_on_path =
+        || std::env::split_paths(&folders).find_map(|folder| folder.join("judge").canonicalize().ok()) == own;
+    if called == "judge" || is_on_path() { "judge".into() } else { called.to_string_lossy().into_owned() }
+}

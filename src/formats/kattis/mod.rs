@@ -1,0 +1,147 @@
+//! Kattis problem packages, in the legacy and 2025-09 formats.
+
+mod data;
+mod metadata;
+mod programs;
+mod submissions;
+
+use std::path::Path;
+
+use metadata::Metadata;
+use programs::Programs;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result, refuse};
+use crate::files;
+use crate::problem::{
+    Comparison, Conventions, Draft, Origin, Protocol, Statement, TestFolder, Tool, parse_tolerance,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Legacy,
+    Modern,
+}
+
+impl Version {
+    pub(super) const ALL: [Self; 2] = [Self::Legacy, Self::Modern];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Legacy => "legacy",
+            Self::Modern => "2025-09",
+        }
+    }
+
+    /// A package with nothing in it yet.
+    pub(super) fn draft(self, name: String) -> Draft {
+        let conventions = Conventions {
+            verbatim_data: true,
+            counts_all_output: self == Self::Modern,
+            fresh_folder: true,
+            trusted_data: true,
+            ..Conventions::default()
+        };
+        Draft {
+            origin: Origin::Package(self.name()),
+            protocol: Protocol::Kattis,
+            conventions,
+            ..Draft::blank(name)
+        }
+    }
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    folder.join("problem.yaml").is_file()
+}
+
+pub fn load(folder: &Path) -> Result<Draft> {
+    let metadata = Metadata::read(folder)?;
+    let programs = Programs { package: folder, constants: &metadata.constants };
+    let tool = |program| Tool { program, protocol: Protocol::Kattis };
+    let mut draft = metadata.format.draft(files::real_name(folder));
+    draft.limits = metadata.limits(folder)?;
+    draft.statement = statement(folder).map(Statement::File);
+
+    draft.checkers = programs.output_validators(&metadata)?.into_iter().map(tool).collect();
+    let compares_itself = draft.checkers.is_empty();
+    if compares_itself && (metadata.is_interactive || metadata.has_custom_validation) {
+        refuse!("{}: problem.yaml asks for an output validator, and the package has none", draft.name);
+    }
+    if metadata.is_interactive {
+        if draft.checkers.len() > 1 {
+            refuse!("{}: an interactive problem needs exactly one output validator", draft.name);
+        }
+        draft.interactor = draft.checkers.pop();
+    }
+    if compares_itself {
+        let described = |cause| {
+            Error::Usage(format!("{}: validator_flags: {cause}", folder.join("problem.yaml").display()))
+        };
+        draft.comparison = default_comparison(&metadata.validator_flags).map_err(described)?;
+    }
+    draft.extras.checker_args.clone_from(&metadata.validator_flags);
+    draft.tests = data::tests(folder, &metadata, compares_itself)?;
+    let data = folder.join("data");
+    let if_empty = format!("no .in file is in {}/sample or secret", data.display());
+    draft.test_folder = Some(TestFolder { path: data, trees: &data::GROUPS, if_empty });
+    draft.validators = programs.input_validators(&mut draft.skips)?.into_iter().map(tool).collect();
+    draft.solutions = submissions::load(&programs, metadata.format, &mut draft.skips)?;
+    Ok(draft)
+}
+
+/// The default output validator with these arguments.
+fn default_comparison(arguments: &[String]) -> Result<Comparison, String> {
+    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let mut arguments = arguments.iter();
+    while let Some(flag) = arguments.next() {
+        let mut tolerance = || {
+            parse_tolerance(arguments.next().map_or("", String::as_str))
+                .map_err(|cause| format!("{flag}: {cause}"))
+        };
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.exact_spaces = true,
+            "float_absolute_tolerance" => comparison.absolute_tolerance = Some(tolerance()?),
+            "float_relative_tolerance" => comparison.relative_tolerance = Some(tolerance()?),
+            "float_tolerance" => comparison = comparison.with_tolerance(tolerance()?),
+            _ => return Err(format!("the default output validator has no flag `{flag}`")),
+        }
+    }
+    Ok(comparison)
+}
+
+fn statement(folder: &Path) -> Option<std::path::PathBuf> {
+    let found = ["statement", "problem_statement"]
+        .iter()
+        .flat_map(|name| files::entries(&folder.join(name)).unwrap_or_default());
+    let is_text = |path: &std::path::PathBuf| {
+        files::name_of(path).starts_with("problem.") && matches!(files::extension_of(path), "md" | "tex")
+    };
+    found.filter(is_text).min_by_key(|path| !files::name_of(path).contains(".en."))
+}
+
+/// Reads a YAML file, which may be missing or hold only comments.
+fn read_yaml<T: DeserializeOwned + Default>(path: &Path, prepare: impl Fn(String) -> String) -> Result<T> {
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    let text = prepare(files::read_settings(path)?);
+    let parsed: Result<Option<T>, _> = serde_saphyr::from_str(&text);
+    parsed
+        .map(Option::unwrap_or_default)
+        .map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))
+}
+
+/// A YAML value that may be one scalar or a list of them.
+fn words(value: &serde_json::Value) -> Vec<String> {
+    match value {
+        serde_json::Value::Null => Vec::new(),
+        serde_json::Value::Array(items) => items.iter().map(scalar).collect(),
+        other => scalar(other).split_whitespace().map(str::to_owned).collect(),
+    }
+}
+
+fn scalar(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}

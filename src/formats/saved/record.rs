@@ -1,0 +1,146 @@
+//! failure.json. Users keep these: add a field with a default, and never change one.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::problem::{Comparison, Extras, Protocol};
+use crate::toolchain::{ProgramSpec, Rewrite};
+use crate::verdict::{Reason, Verdict};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub version: String,
+    pub problem: String,
+    pub builtin: Option<String>,
+    pub solution: StoredProgram,
+    pub case: String,
+    pub seed: Option<u64>,
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    pub message: String,
+    pub flaky: bool,
+    /// False if the problem's programs failed before the solution ran.
+    pub replayable: bool,
+    pub time_limit_ms: u64,
+    pub memory_limit_bytes: u64,
+    pub output_limit_bytes: Option<u64>,
+    pub program_time_limit_ms: u64,
+    pub program_memory_limit_bytes: u64,
+    pub checkers: Vec<StoredProgram>,
+    pub interactor: Option<StoredProgram>,
+    /// That of each program that has none of its own.
+    pub protocol: Protocol,
+    pub comparison: StoredComparison,
+    pub package: Option<String>,
+    pub extras: StoredExtras,
+    pub sanitize: bool,
+    pub sandbox: Option<Vec<PathBuf>>,
+    #[serde(default)]
+    pub pin: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredProgram {
+    text: String,
+    folder: PathBuf,
+    label: String,
+    language: Option<String>,
+    entry: Option<String>,
+    is_source: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<Protocol>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    constants: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    included: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredComparison {
+    ignore_case: bool,
+    exact_spaces: bool,
+    absolute_tolerance: Option<f64>,
+    relative_tolerance: Option<f64>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredExtras {
+    solution_args: Vec<String>,
+    checker_args: Vec<String>,
+    /// By validator name; the empty name stands for all.
+    validator_args: BTreeMap<String, Vec<String>>,
+    comparison: Option<StoredComparison>,
+    files: Option<PathBuf>,
+}
+
+impl StoredProgram {
+    pub fn of(program: &ProgramSpec, protocol: Option<Protocol>) -> Self {
+        let ProgramSpec { text, folder, label, language, entry, is_source, rewrite } = program.clone();
+        let Rewrite { constants, included } = rewrite;
+        Self { text, folder, label, language, entry, is_source, protocol, constants, included }
+    }
+
+    /// `base` is where the judge ran when it stored this.
+    pub fn load(&self, base: &Path) -> ProgramSpec {
+        let Self { text, folder, label, language, entry, is_source, constants, included, .. } = self.clone();
+        let (folder, rewrite) = (files::shorten(&base.join(folder)), Rewrite { constants, included });
+        ProgramSpec { text, folder, label, language, entry, is_source, rewrite }
+    }
+}
+
+impl From<Comparison> for StoredComparison {
+    fn from(
+        Comparison { ignore_case, exact_spaces, absolute_tolerance, relative_tolerance }: Comparison,
+    ) -> Self {
+        Self { ignore_case, exact_spaces, absolute_tolerance, relative_tolerance }
+    }
+}
+
+impl StoredComparison {
+    pub fn load(self) -> Comparison {
+        let Self { ignore_case, exact_spaces, absolute_tolerance, relative_tolerance } = self;
+        Comparison { ignore_case, exact_spaces, absolute_tolerance, relative_tolerance }
+    }
+}
+
+impl StoredExtras {
+    pub fn of(extras: &Extras) -> Self {
+        let Extras {
+            solution_args,
+            checker_args,
+            validator_args: for_all,
+            mut args_by_validator,
+            comparison,
+            files,
+        } = extras.clone();
+        args_by_validator.extend((!for_all.is_empty()).then(|| (String::new(), for_all)));
+        Self {
+            solution_args,
+            checker_args,
+            validator_args: args_by_validator,
+            comparison: comparison.map(Into::into),
+            files,
+        }
+    }
+
+    pub fn load(&self, base: &Path) -> Extras {
+        let Self { solution_args, checker_args, mut validator_args, comparison, files } = self.clone();
+        Extras {
+            solution_args,
+            checker_args,
+            validator_args: validator_args.remove("").unwrap_or_default(),
+            args_by_validator: validator_args,
+            comparison: comparison.map(StoredComparison::load),
+            files: files.map(|folder| base.join(folder)),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Saying whether an input is legal.
+
+use std::path::Path;
+
+use super::load::Unloaded;
+use super::{Bench, Case, Defect, Loader, protocol};
+use crate::error::Result;
+use crate::problem::{Input, Role};
+use crate::{files, text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    /// However it was saved.
+    Lenient,
+    /// In the exact layout and within every promise, as test data must be.
+    Strict,
+}
+
+/// Why an input is not legal.
+pub struct Objection {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Objection {
+    pub fn about(&self, file: &dyn std::fmt::Display) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{file}{line}: {}", self.cause)
+    }
+}
+
+impl Loader<'_> {
+    /// Makes `raw` the case's input, unless its format or a validator objects to it.
+    pub fn admit(
+        &self,
+        bench: &mut Bench,
+        case: &mut Case,
+        raw: Vec<u8>,
+        strictness: Strictness,
+    ) -> Result<(), Unloaded> {
+        self.parse(case, raw, strictness).map_err(Unloaded::Illegal)?;
+        self.consult_validators(bench, case)
+    }
+
+    pub(super) fn as_saved(&self, bytes: Vec<u8>) -> Vec<u8> {
+        if self.problem.conventions.verbatim_data { bytes } else { text::normalize(bytes) }
+    }
+
+    pub(super) fn parse(
+        &self,
+        case: &mut Case,
+        raw: Vec<u8>,
+        strictness: Strictness,
+    ) -> Result<(), Objection> {
+        let format = self.supply.inputs.format();
+        let exact = (strictness == Strictness::Strict && format.is_some()).then(|| raw.clone());
+        case.input = Input::plain(self.as_saved(raw));
+        let Some(format) = format else { return Ok(()) };
+        let puzzle = format
+            .parse(&case.input.text)
+            .map_err(|error| Objection { line: Some(error.line), cause: error.message })?;
+        (case.warning, case.input) = (puzzle.broken_promise(), Input::of(puzzle));
+        let Some(exact) = exact else { return Ok(()) };
+        let broken = case.warning.take().map(|cause| Objection { line: None, cause });
+        broken.or_else(|| layout_objection(&exact, &case.input.text)).map_or(Ok(()), Err)
+    }
+
+    pub(super) fn consult_validators(&self, bench: &mut Bench, case: &Case) -> Result<(), Unloaded> {
+        for validator in &self.supply.validators {
+            let (program, rules) = (&validator.program, protocol::of(validator));
+            let (path, extras) = (Path::new(&program.label), &case.extras);
+            let names = [files::name_of(path), files::name_of(&path.with_extension(""))];
+            let own = names
+                .iter()
+                .find_map(|name| extras.args_by_validator.get(name))
+                .unwrap_or(&extras.validator_args);
+            let mut command = program
+                .with_arguments(own.iter().chain(&extras.solution_args).filter(|_| rules.takes_extras()));
+            if let Some(files) = &extras.files {
+                command.folder = Some(bench.folder("work", Some(files))?);
+            }
+            let finished = bench.run_program(self.problem, &command, &case.input.text)?;
+            match finished.exit_code() {
+                Some(code) if code == rules.accepting_status() => {}
+                Some(code) => {
+                    let said = protocol::last_words(&[&finished.output[..], &finished.errors].concat());
+                    let said = said.unwrap_or(format!("exit status {code}"));
+                    let cause =
+                        format!("the validator {} refuses it: {said}{}", program.label, rules.mix_up(code));
+                    return Err(Unloaded::Illegal(Objection { line: None, cause }));
+                }
+                None => {
+                    return Err(Unloaded::Defect(Defect::of(
+                        Role::Validator,
+                        program,
+                        &finished.fate(),
+                        finished,
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn layout_objection(actual: &[u8], exact: &[u8]) -> Option<Objection> {
+    let same = actual.iter().zip(exact).take_while(|(a, b)| a == b).count();
+    let show = |bytes: &[u8]| {
+        bytes
+            .get(same..=same)
+            .map_or("the end of the file".into(), |byte| format!("\"{}\"", text::escape(byte)))
+    };
+    (actual != exact).then(|| Objection {
+        line: Some(text::line_number(actual, same)),
+        cause: format!(
+            "not in the exact layout: expected {}, found {}; \
+                 use single spaces, LF after every line, and no BOM",
+            show(exact),
+            show(actual)
+        ),
+    })
+}

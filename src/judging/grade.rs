@@ -1,0 +1,89 @@
+//! Saying whether an output is right: by its tokens, or by asking the checkers.
+
+use super::protocol::{Call, Ruling};
+use super::{Attempt, Bench, Case, Jury};
+use crate::error::Result;
+use crate::problem::{Difference, Grader, Tool};
+use crate::text;
+use crate::toolchain::Program;
+use crate::verdict::{Fault, Reason};
+
+const PRINTED_RULING_WARNING: &str = "the checker printed a rejection, but its exit status accepts, and only \
+    that counts; exit with 1 to reject (43 for Kattis)";
+
+impl Jury {
+    /// Adds what is wrong with `output` to an attempt that is clean so far.
+    pub(super) fn grade(
+        &self,
+        bench: &mut Bench,
+        grader: &Grader<Program>,
+        case: &Case,
+        output: &[u8],
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        match grader {
+            Grader::Tokens(_) => {
+                attempt.findings.wrong_answer = self.difference(case, output).map(|difference| {
+                    Fault::new(Reason::WrongOutput, difference.describe(&place(case, &difference)))
+                });
+            }
+            Grader::Checkers(checkers) => {
+                for checker in checkers {
+                    if attempt.is_clean() {
+                        self.check(bench, checker, case, output, attempt)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where an output departs from the answer, if tokens are what is compared.
+    pub fn difference<'a>(&self, case: &'a Case, output: &'a [u8]) -> Option<Difference<'a>> {
+        let Grader::Tokens(comparison) = self.mode.grader()? else { return None };
+        case.extras.comparison.unwrap_or(*comparison).first_difference(case.answer(), output)
+    }
+
+    fn check(
+        &self,
+        bench: &mut Bench,
+        checker: &Tool<Program>,
+        case: &Case,
+        output: &[u8],
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let call = Call::to_checker(bench, checker, case, output)?;
+        let finished = bench.run_program(&self.problem, &call.command, call.stdin)?;
+        let printed_rejection = reads_as_rejection(&finished.output);
+        let response = call.response(finished);
+        match response.ruling {
+            Ruling::Accepts => {
+                attempt.outcome.warning =
+                    printed_rejection.then_some(PRINTED_RULING_WARNING).or(attempt.outcome.warning);
+                response.record(attempt, Reason::Checker);
+            }
+            Ruling::Rejects => attempt.findings.wrong_answer = response.record(attempt, Reason::Rejected),
+            Ruling::GivesUp | Ruling::Crashes => {
+                attempt.findings.judge_error = response.record(attempt, Reason::Checker)
+            }
+        }
+        Ok(())
+    }
+}
+
+fn reads_as_rejection(output: &[u8]) -> bool {
+    let first_word = output.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+    ["wa", "wrong", "no", "incorrect"].iter().any(|word| word.as_bytes().eq_ignore_ascii_case(first_word))
+}
+
+fn place(case: &Case, difference: &Difference<'_>) -> String {
+    if let Some(place) = case.input.puzzle.as_ref().and_then(|puzzle| puzzle.place_of(difference.index)) {
+        return place;
+    }
+    let before = &case.answer()[..difference.answer_offset];
+    let line = text::line_number(before, before.len());
+    match text::tokens(before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()).count() {
+        0 => format!("line {line}"),
+        tokens => format!("line {line}, token {}", tokens + 1),
+    }
+}

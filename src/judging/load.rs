@@ -1,0 +1,166 @@
+//! Turning a test into a case: reading or generating the input, and finding the answer.
+
+use std::path::Path;
+
+use super::{Bench, Case, Defect, Objection, Strictness};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::problem::{
+    Comparison, DEFAULT_DIE_SEED, Grader, Mode, Oracle, Problem, Role, Source, Supply, Task, Test,
+};
+use crate::toolchain::Program;
+use crate::verdict::{Fault, Reason};
+
+/// A problem with the programs that supply its cases.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    pub problem: &'a Problem,
+    pub supply: &'a Supply<Program>,
+}
+
+/// Why there is no case.
+pub enum Unloaded {
+    Illegal(Objection),
+    Defect(Defect),
+    Error(Error),
+}
+
+impl From<Error> for Unloaded {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Loader<'_> {
+    /// An illegal input file is an error. What the problem's programs get wrong comes with the case, as
+    /// far as that got.
+    pub fn load(
+        &self,
+        bench: &mut Bench,
+        test: &Test,
+        strictness: Strictness,
+    ) -> Result<Result<Case, Box<(Case, Defect)>>> {
+        let mut case = Case::empty(test);
+        let die_seed = |default| self.problem.mode.has_die().then(|| test.die_seed.unwrap_or(default));
+        let (origin, input, answer) = match &test.source {
+            Source::Generated { seed, family, sha256 } => {
+                case.seed = die_seed(*seed).or(Some(*seed));
+                let made = self
+                    .generate(bench, &mut case, *seed, *family, sha256.as_deref())
+                    .and_then(|()| self.solve(bench, &mut case));
+                return conclude(case, made, |objection| {
+                    let message = format!(
+                        "for seed {seed} the generator printed an illegal {}",
+                        objection.about(&"input")
+                    );
+                    Ok(Defect { fault: Fault::new(Reason::Generator, message), remarks: Vec::new() })
+                });
+            }
+            Source::Embedded { path, input, answer } => {
+                (Path::new("problems").join(path), input.to_vec(), answer.map(<[u8]>::to_vec))
+            }
+            Source::Given { path, input } => (path.clone(), input.to_vec(), None),
+            Source::Files { input, answer } => {
+                let answer =
+                    answer.as_deref().map(|path| files::read(path, files::DATA_LIMIT)).transpose()?;
+                (input.clone(), read_input(self.problem, input)?, answer)
+            }
+        };
+        case.seed = die_seed(DEFAULT_DIE_SEED);
+        let is_trusted =
+            test.is_own && self.problem.conventions.trusted_data && strictness == Strictness::Lenient;
+        let admitted = match is_trusted {
+            true => self.parse(&mut case, input, strictness).map_err(Unloaded::Illegal),
+            false => self.admit(bench, &mut case, input, strictness),
+        };
+        let made = admitted.and_then(|()| self.answer(bench, &mut case, answer, strictness));
+        case.warning = case.warning.map(|warning| format!("{}: {warning}", origin.display()));
+        conclude(case, made, |objection| Err(Error::Usage(objection.about(&origin.display()))))
+    }
+
+    /// A case like another but for its input, if that input is legal and can be answered.
+    pub fn variation(&self, bench: &mut Bench, like: &Case, input: Vec<u8>) -> Result<Option<Case>> {
+        let mut case = like.emptied();
+        match self
+            .admit(bench, &mut case, input, Strictness::Lenient)
+            .and_then(|()| self.solve(bench, &mut case))
+        {
+            Ok(()) => Ok(Some(case)),
+            Err(Unloaded::Error(error)) => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Takes the answer that came with a test, or asks the oracle.
+    fn answer(
+        &self,
+        bench: &mut Bench,
+        case: &mut Case,
+        stated: Option<Vec<u8>>,
+        strictness: Strictness,
+    ) -> Result<(), Unloaded> {
+        let Some(stated) = stated.map(|stated| self.as_saved(stated)) else { return self.solve(bench, case) };
+        if matches!(self.supply.oracle, Oracle::Files) || !self.problem.conventions.derived_answers {
+            case.answer = Some(stated);
+            return Ok(());
+        }
+        self.solve(bench, case)?;
+        let comparison = match self.problem.mode.grader() {
+            Some(Grader::Tokens(comparison)) => *comparison,
+            _ => Comparison::default(),
+        };
+        if comparison.first_difference(case.answer(), &stated).is_some() {
+            let oracle =
+                if matches!(self.supply.oracle, Oracle::Rules) { "rules give" } else { "reference gives" };
+            let cause = format!("the answer file beside it is not what the {oracle}");
+            match strictness {
+                Strictness::Strict => return Err(Unloaded::Illegal(Objection { line: None, cause })),
+                Strictness::Lenient => case.warning = Some(cause + ", and was not used"),
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(&self, bench: &mut Bench, case: &mut Case) -> Result<(), Unloaded> {
+        match &self.supply.oracle {
+            Oracle::Files => {}
+            Oracle::Rules => {
+                let Some(Task::Answer(answer)) = case.input.task(case.die_seed()) else { return Ok(()) };
+                case.answer = Some(answer);
+            }
+            Oracle::Reference(reference) => {
+                let finished = bench.run_program(self.problem, &reference.command, &case.input.text)?;
+                if finished.exit_code() != Some(0) {
+                    let advice = match self.problem.mode {
+                        Mode::Batch(_) => "",
+                        _ => {
+                            "; it talks to no interactor, but reads the test's input and prints the interactor's answer file"
+                        }
+                    };
+                    let deed = finished.fate() + advice;
+                    return Err(Unloaded::Defect(Defect::of(Role::Reference, reference, &deed, finished)));
+                }
+                case.answer = Some(finished.output);
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn read_input(problem: &Problem, path: &Path) -> Result<Vec<u8>> {
+    files::read(path, problem.supply.inputs.format().map_or(files::DATA_LIMIT, |format| format.size_limit()))
+}
+
+fn conclude(
+    case: Case,
+    made: Result<(), Unloaded>,
+    blame: impl FnOnce(Objection) -> Result<Defect>,
+) -> Result<Result<Case, Box<(Case, Defect)>>> {
+    let defect = match made {
+        Ok(()) => return Ok(Ok(case)),
+        Err(Unloaded::Error(error)) => return Err(error),
+        Err(Unloaded::Illegal(objection)) => blame(objection)?,
+        Err(Unloaded::Defect(defect)) => defect,
+    };
+    Ok(Err(Box::new((case, defect))))
+}

@@ -1,0 +1,131 @@
+//! Inputs, and what a format that understands them offers: the traits that games implement.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use super::Transcript;
+use super::edits::Edit;
+use crate::events::Story;
+use crate::text;
+use crate::units::Size;
+use crate::verdict::Fault;
+
+pub type Format = Arc<dyn InputFormat>;
+
+/// Reads and makes a problem's inputs, in the judge's own process.
+/// Two that read and make the same inputs have the same `Debug` form.
+pub trait InputFormat: fmt::Debug + Send + Sync {
+    /// Far above the largest legal input.
+    fn size_limit(&self) -> Size;
+    fn parse(&self, text: &[u8]) -> Result<Box<dyn Puzzle>, InputError>;
+    fn families(&self) -> Vec<Family>;
+    /// The family that a seed falls to.
+    fn family_of(&self, seed: u64) -> Family;
+    fn generate(&self, family: Family, seed: u64) -> Box<dyn Puzzle>;
+}
+
+/// One way of making inputs, aimed at one kind of mistake.
+#[derive(Debug, Clone, Copy)]
+pub struct Family {
+    pub name: &'static str,
+    /// Its inputs can be traced by hand.
+    pub small: bool,
+    /// Its place among its format's.
+    pub index: usize,
+}
+
+/// The bytes of an input, with what its format makes of them, if it has one.
+#[derive(Default)]
+pub struct Input {
+    pub text: Vec<u8>,
+    pub puzzle: Option<Box<dyn Puzzle>>,
+}
+
+impl Input {
+    pub fn plain(text: Vec<u8>) -> Self {
+        Self { text, puzzle: None }
+    }
+
+    pub fn of(puzzle: Box<dyn Puzzle>) -> Self {
+        Self { text: puzzle.text(), puzzle: Some(puzzle) }
+    }
+
+    pub fn measure(&self) -> String {
+        match &self.puzzle {
+            Some(puzzle) => puzzle.measure(),
+            None => text::count(text::tokens(&self.text).count(), "token"),
+        }
+    }
+
+    pub fn task(&self, die_seed: u64) -> Option<Task<'_>> {
+        self.puzzle.as_ref().map(|puzzle| puzzle.task(die_seed))
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct InputError {
+    pub line: usize,
+    pub message: String,
+}
+
+impl Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+/// One legal input, as its format understands it.
+pub trait Puzzle: Send + Sync {
+    /// The input in its exact layout.
+    fn text(&self) -> Vec<u8>;
+    fn task(&self, die_seed: u64) -> Task<'_>;
+    /// A bound that the statement promises and this input exceeds. It is judged all the same.
+    fn broken_promise(&self) -> Option<String> {
+        None
+    }
+    /// What the token with this index in the answer is about.
+    fn place_of(&self, _token: usize) -> Option<String> {
+        None
+    }
+    /// Its size in the format's terms.
+    fn measure(&self) -> String;
+    /// Changes that may make it simpler, boldest first.
+    fn edits(&self) -> Vec<Edit<'_>>;
+    /// What happened, turn by turn, in a run that printed `output`.
+    fn story(&self, die_seed: u64, output: &[u8]) -> Story;
+}
+
+pub enum Task<'a> {
+    /// Print this.
+    Answer(Vec<u8>),
+    /// Play against this.
+    Play(Box<dyn Referee + 'a>),
+}
+
+/// The judge's side of an interactive game, as a function of the solution's bytes.
+pub trait Referee {
+    /// All that the solution is to have been sent so far.
+    fn sent(&self) -> &[u8];
+    /// Plays the new moves in `output`, which is all that the solution has printed.
+    fn hear(&mut self, output: &[u8], tail: Tail) -> Result<(), Fault>;
+    fn is_won(&self) -> bool;
+    /// Where the game stands, to begin a message.
+    fn situation(&self) -> String;
+    /// The choices before a person who plays by hand.
+    fn prompt(&self) -> String;
+    fn rolls(&self) -> u64;
+    fn best_expected_rolls(&self) -> f64;
+    /// What each side said, in order.
+    fn transcript(&self, output: &[u8]) -> Transcript;
+}
+
+/// What follows the last byte of a solution's output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tail {
+    /// More may come.
+    Open,
+    /// The solution ended its output, which also ends a token.
+    Ended,
+    /// The judge stopped the solution, perhaps within a token.
+    Cut,
+}

@@ -1,0 +1,239 @@
+//! How a problem's cases are supplied and judged, and the programs that take part.
+//!
+//! `P` is a program: first its name, and then the built one.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Comparison, Format};
+use crate::verdict::Reason;
+
+/// What one of the problem's own programs does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Generator,
+    Reference,
+    Validator,
+    Checker,
+    Interactor,
+}
+
+/// How a checker, interactor or validator is called, and what its exit status means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+/// A program that gives rulings.
+#[derive(Debug, Clone)]
+pub struct Tool<P> {
+    pub program: P,
+    pub protocol: Protocol,
+}
+
+/// What says whether an output is right.
+#[derive(Debug, Clone)]
+pub enum Grader<P> {
+    Tokens(Comparison),
+    /// Each must accept.
+    Checkers(Vec<Tool<P>>),
+}
+
+/// How a case is judged.
+#[derive(Debug, Clone)]
+pub enum Mode<P> {
+    Batch(Grader<P>),
+    /// The input's own referee plays the other side. `controls` tells a person how to move.
+    Refereed {
+        controls: &'static str,
+    },
+    /// `grader` is for the file that the interactor writes, where its protocol has one.
+    Interactive {
+        interactor: Tool<P>,
+        grader: Option<Grader<P>>,
+    },
+}
+
+/// How a case gets its input and its answer.
+#[derive(Debug, Clone)]
+pub struct Supply<P> {
+    pub inputs: Inputs<P>,
+    pub validators: Vec<Tool<P>>,
+    pub oracle: Oracle<P>,
+}
+
+/// Where inputs come from, besides files.
+#[derive(Debug, Clone)]
+pub enum Inputs<P> {
+    None,
+    /// The format makes them.
+    Described(Format),
+    Program(P),
+    /// The program makes them, and the format reads them.
+    ProgramIn(P, Format),
+}
+
+/// Where answers come from.
+#[derive(Debug, Clone)]
+pub enum Oracle<P> {
+    Files,
+    /// The input's own rules.
+    Rules,
+    Reference(P),
+}
+
+impl Role {
+    pub const ALL: [Self; 5] =
+        [Self::Generator, Self::Reference, Self::Validator, Self::Checker, Self::Interactor];
+
+    /// The reason of the judge error that its failure is.
+    pub fn reason(self) -> Reason {
+        match self {
+            Self::Generator => Reason::Generator,
+            Self::Reference => Reason::Reference,
+            Self::Validator => Reason::Validator,
+            Self::Checker => Reason::Checker,
+            Self::Interactor => Reason::Interactor,
+        }
+    }
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.reason().fmt(f)
+    }
+}
+
+/// Turns a program in a role into something else: the one way to go through a problem's programs.
+pub trait Convert<'a, P: 'a, Q, E>: FnMut(Role, &'a P) -> Result<Q, E> {}
+impl<'a, P: 'a, Q, E, F: FnMut(Role, &'a P) -> Result<Q, E>> Convert<'a, P, Q, E> for F {}
+
+pub fn programs_of<'a, P>(supply: &'a Supply<P>, mode: &'a Mode<P>) -> Vec<(Role, &'a P)> {
+    let mut programs = Vec::new();
+    let mut list = |role, program| {
+        programs.push((role, program));
+        Ok::<_, std::convert::Infallible>(())
+    };
+    let (Ok(_), Ok(_)) = (supply.try_map(&mut list), mode.try_map(&mut list));
+    programs
+}
+
+impl<P> Tool<P> {
+    fn try_map<'a, Q, E>(
+        &'a self,
+        role: Role,
+        convert: &mut impl Convert<'a, P, Q, E>,
+    ) -> Result<Tool<Q>, E> {
+        Ok(Tool { program: convert(role, &self.program)?, protocol: self.protocol })
+    }
+}
+
+impl<P> Grader<P> {
+    fn try_map<'a, Q, E>(&'a self, convert: &mut impl Convert<'a, P, Q, E>) -> Result<Grader<Q>, E> {
+        Ok(match self {
+            Self::Tokens(comparison) => Grader::Tokens(*comparison),
+            Self::Checkers(checkers) => Grader::Checkers(
+                checkers
+                    .iter()
+                    .map(|checker| checker.try_map(Role::Checker, convert))
+                    .collect::<Result<_, _>>()?,
+            ),
+        })
+    }
+}
+
+impl<P> Mode<P> {
+    pub fn try_map<'a, Q, E>(&'a self, convert: &mut impl Convert<'a, P, Q, E>) -> Result<Mode<Q>, E> {
+        Ok(match self {
+            Self::Batch(grader) => Mode::Batch(grader.try_map(convert)?),
+            Self::Refereed { controls } => Mode::Refereed { controls },
+            Self::Interactive { interactor, grader } => Mode::Interactive {
+                interactor: interactor.try_map(Role::Interactor, convert)?,
+                grader: grader.as_ref().map(|grader| grader.try_map(convert)).transpose()?,
+            },
+        })
+    }
+
+    pub fn grader(&self) -> Option<&Grader<P>> {
+        match self {
+            Self::Batch(grader) => Some(grader),
+            Self::Refereed { .. } => None,
+            Self::Interactive { grader, .. } => grader.as_ref(),
+        }
+    }
+
+    /// Whether the judge rolls a die, which has a seed of its own.
+    pub fn has_die(&self) -> bool {
+        matches!(self, Self::Refereed { .. })
+    }
+}
+
+impl<P> Supply<P> {
+    pub fn try_map<'a, Q, E>(&'a self, convert: &mut impl Convert<'a, P, Q, E>) -> Result<Supply<Q>, E> {
+        Ok(Supply {
+            inputs: match &self.inputs {
+                Inputs::None => Inputs::None,
+                Inputs::Described(format) => Inputs::Described(format.clone()),
+                Inputs::Program(generator) => Inputs::Program(convert(Role::Generator, generator)?),
+                Inputs::ProgramIn(generator, format) => {
+                    Inputs::ProgramIn(convert(Role::Generator, generator)?, format.clone())
+                }
+            },
+            validators: (self.validators.iter())
+                .map(|validator| validator.try_map(Role::Validator, convert))
+                .collect::<Result<_, _>>()?,
+            oracle: match &self.oracle {
+                Oracle::Files => Oracle::Files,
+                Oracle::Rules => Oracle::Rules,
+                Oracle::Reference(reference) => Oracle::Reference(convert(Role::Reference, reference)?),
+            },
+        })
+    }
+
+    /// Without the programs that a command will not run, so that they are not built.
+    pub fn only(mut self, is_needed: impl Fn(Role) -> bool) -> Self {
+        if !is_needed(Role::Generator) {
+            self.inputs = Inputs::new(None, self.inputs.format().cloned());
+        }
+        if !is_needed(Role::Reference) && matches!(self.oracle, Oracle::Reference(_)) {
+            self.oracle = Oracle::Files;
+        }
+        self.validators.retain(|_| is_needed(Role::Validator));
+        self
+    }
+
+    /// Whether an input that nobody wrote can be known to be legal.
+    pub fn can_validate(&self) -> bool {
+        self.inputs.format().is_some() || !self.validators.is_empty()
+    }
+}
+
+impl<P> Inputs<P> {
+    pub(super) fn new(generator: Option<P>, format: Option<Format>) -> Self {
+        match (generator, format) {
+            (None, None) => Self::None,
+            (None, Some(format)) => Self::Described(format),
+            (Some(generator), None) => Self::Program(generator),
+            (Some(generator), Some(format)) => Self::ProgramIn(generator, format),
+        }
+    }
+
+    pub fn format(&self) -> Option<&Format> {
+        match self {
+            Self::Described(format) | Self::ProgramIn(_, format) => Some(format),
+            Self::None | Self::Program(_) => None,
+        }
+    }
+
+    pub fn generator(&self) -> Option<&P> {
+        match self {
+            Self::Program(generator) | Self::ProgramIn(generator, _) => Some(generator),
+            Self::None | Self::Described(_) => None,
+        }
+    }
+
+    pub fn can_generate(&self) -> bool {
+        !matches!(self, Self::None)
+    }
+}

@@ -1,0 +1,96 @@
+//! What a report shows of a case.
+
+use crate::events::{Section, Stage, Story};
+use crate::judging::{JudgedCase, Jury};
+use crate::problem::{Mode, Problem};
+use crate::text;
+use crate::verdict::Reason;
+
+const COMPILER_LINES: usize = 60;
+
+#[derive(Clone, Copy)]
+pub struct Excerpts<'a> {
+    problem: &'a Problem,
+    lines: usize,
+}
+
+impl<'a> Excerpts<'a> {
+    pub fn new(problem: &'a Problem, verbose: bool) -> Self {
+        Self { problem, lines: if verbose { 100_000 } else { 18 } }
+    }
+
+    pub fn story(self, JudgedCase { case, outcome }: &JudgedCase) -> Option<Story> {
+        let story = match (&self.problem.mode, &case.input.puzzle) {
+            _ if outcome.stage != Stage::Run => return None,
+            (Mode::Interactive { .. }, _) if outcome.fault.is_none() => {
+                Story { lines: text::excerpt(&outcome.evidence.transcript, self.lines), ..Story::default() }
+            }
+            (Mode::Interactive { .. }, _) | (_, None) => return None,
+            (_, Some(puzzle)) => puzzle.story(case.die_seed(), &outcome.evidence.output),
+        };
+        Some(story.shortened(self.lines)).filter(|story| !story.lines.is_empty())
+    }
+
+    pub fn sections(self, jury: Option<&Jury>, JudgedCase { case, outcome }: &JudgedCase) -> Vec<Section> {
+        let (evidence, most) = (&outcome.evidence, self.lines.min(400));
+        let mut sections = vec![("input", text::excerpt(&case.input.text, most))];
+        let difference = jury
+            .filter(|_| outcome.reason() == Some(Reason::WrongOutput))
+            .and_then(|jury| jury.difference(case, &evidence.output));
+        match (&self.problem.mode, difference) {
+            (Mode::Batch(_), Some(difference)) => sections.extend([
+                ("expected", in_context(case.answer(), difference.answer_offset)),
+                ("output", in_context(&evidence.output, difference.output_offset)),
+            ]),
+            (Mode::Batch(_), None) => {
+                let answer = if outcome.reason() == Some(Reason::Rejected) { case.answer() } else { b"" };
+                sections.extend([
+                    ("expected", text::excerpt(answer, most)),
+                    ("output", text::excerpt(&evidence.output, most)),
+                ]);
+            }
+            (Mode::Interactive { .. }, _) => sections.push((
+                "transcript (< to the solution, > from it)",
+                text::excerpt(&evidence.transcript, self.lines),
+            )),
+            (Mode::Refereed { .. }, _) => {}
+        }
+        sections.push(("standard error", text::excerpt(&evidence.errors, most.max(30))));
+        let title = evidence.remarks_by.map_or("from the compiler".into(), |role| format!("from the {role}"));
+        let remarks = text::excerpt(&evidence.remarks, most.max(COMPILER_LINES));
+        let is_quoted = remarks.len() == 1
+            && outcome.fault.as_ref().is_some_and(|fault| fault.message.contains(remarks[0].trim()));
+        sections.push((&title, if is_quoted { Vec::new() } else { remarks }));
+        sections
+            .into_iter()
+            .filter(|(_, lines)| !lines.is_empty())
+            .map(|(title, lines)| Section { title: title.into(), lines })
+            .collect()
+    }
+}
+
+/// The numbered lines around an offset, with its own marked. Long lines are shown from near it.
+fn in_context(bytes: &[u8], offset: usize) -> Vec<String> {
+    const AROUND: usize = 2;
+    const BEFORE: usize = 24;
+    const WIDTH: usize = 60;
+    let number = text::line_number(bytes, offset);
+    let column =
+        offset - bytes[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
+    let width = (number + AROUND).to_string().len();
+    let lines =
+        (1..).zip(bytes.split_inclusive(|&byte| byte == b'\n')).skip(number.saturating_sub(AROUND + 1));
+    let mut shown = Vec::new();
+    for (index, line) in lines.take_while(|(index, _)| *index <= number + AROUND) {
+        let skipped = if index == number && column > WIDTH - BEFORE { column - BEFORE } else { 0 };
+        let (mark, dots) = (if index == number { '>' } else { ' ' }, if skipped > 0 { "..." } else { "" });
+        shown.push(format!(
+            "{mark}{index:>width$}: {dots}{}",
+            text::clip(line[skipped..].trim_ascii_end(), WIDTH)
+        ));
+    }
+    if offset == bytes.len() && column == 0 {
+        shown.push(format!(">{number:>width$}: (the end)"));
+    }
+    shown
+}

@@ -1,0 +1,133 @@
+//! Turning a failure into what the user gets: saved files, excerpts, a story, a command.
+
+use std::path::PathBuf;
+
+use super::excerpts::Excerpts;
+use super::shrink::Reduced;
+use super::{Journal, Repeat, Runner, TestChoice};
+use crate::error::plainly;
+use crate::events::{Failure, FailureReport, Shrunk, Stage};
+use crate::formats::saved::{self, CaseFiles, Unsaved};
+use crate::judging::{JudgedCase, Jury};
+use crate::problem::{Mode, Problem};
+use crate::toolchain::ProgramSpec;
+use crate::{files, text};
+
+pub struct FailureWriter<'a> {
+    pub runner: &'a Runner,
+    pub problem: &'a Problem,
+    pub repeat: Repeat<'a>,
+}
+
+impl FailureWriter<'_> {
+    /// `choice` is how `judge test` finds the case as it was before any shrinking.
+    pub fn write(
+        &self,
+        journal: &mut Journal<'_>,
+        jury: Option<&Jury>,
+        reduced: &Reduced,
+        choice: &TestChoice,
+    ) {
+        let Some(mut failure) = self.describe(reduced) else { return };
+        let (folder, is_new) = match self.repeat {
+            Repeat::Replay { folder, .. } => (Some(folder.to_owned()), false),
+            _ => (self.save(journal, &failure, reduced), true),
+        };
+        let file = |name| folder.as_ref().map(|folder| folder.join(name));
+        let shown = |name| file(name).map(|path| path.to_string_lossy().into_owned());
+        (failure.input, failure.stdin) = (shown(saved::INPUT), shown(saved::STDIN));
+        let has_run = failure.stage == Stage::Run;
+        let invocation = &self.runner.invocation;
+        failure.replay = (folder.as_ref().filter(|_| has_run && is_new))
+            .map(|folder| text::shell_line([&invocation.judge, "replay", &folder.to_string_lossy()]));
+        // A test of the problem's own may have settings that a saved input would lose.
+        let of_saved_input =
+            file(saved::INPUT).filter(|_| has_run && choice.cases.is_empty()).map(|input| TestChoice {
+                inputs: vec![input],
+                seed: failure.seed.filter(|_| self.problem.mode.has_die()),
+                ..TestChoice::default()
+            });
+        failure.command =
+            self.repeat.command(invocation, self.problem, of_saved_input.as_ref().unwrap_or(choice));
+        let excerpts = Excerpts::new(self.problem, self.runner.verbose);
+        journal.failure(FailureReport {
+            failure,
+            count: 1,
+            file: self.repeat.solution().and_then(source_file),
+            sections: excerpts.sections(jury, reduced.best()),
+            story: excerpts
+                .story(reduced.best())
+                .filter(|story| self.runner.verbose || story.track.is_some()),
+        });
+    }
+
+    fn describe(&self, reduced: &Reduced) -> Option<Failure> {
+        let JudgedCase { case, outcome } = reduced.best();
+        let fault = outcome.fault.as_ref()?;
+        Some(Failure {
+            problem: self.problem.name.clone(),
+            solution: self.repeat.solution().map(|solution| solution.label.clone()).unwrap_or_default(),
+            case: case.name.clone(),
+            seed: case.seed,
+            stage: outcome.stage,
+            verdict: fault.reason.verdict(),
+            reason: fault.reason,
+            message: fault.message.clone(),
+            input: None,
+            stdin: None,
+            command: String::new(),
+            replay: None,
+            flaky: reduced.flaky,
+            shrunk: reduced.smaller.as_ref().map(|_| Shrunk {
+                from: reduced.original.case.input.measure(),
+                to: case.input.measure(),
+                attempts: reduced.attempts,
+                out_of_time: reduced.out_of_time,
+            }),
+        })
+    }
+
+    fn save(&self, journal: &mut Journal<'_>, failure: &Failure, reduced: &Reduced) -> Option<PathBuf> {
+        let best = reduced.best();
+        if failure.stage != Stage::Run && best.case.input.text.is_empty() {
+            return None;
+        }
+        let unsaved = Unsaved {
+            problem: self.problem,
+            solution: self.repeat.solution(),
+            conditions: &self.runner.conditions,
+            failure,
+            extras: &best.case.extras,
+            files: self.files_of(best),
+            original: reduced.smaller.as_ref().map(|_| self.files_of(&reduced.original)),
+        };
+        let warn = |cause| {
+            journal.warn(format!(
+                "the failure could not be saved in {}: {}",
+                saved::SAVE_FOLDER,
+                plainly(&cause)
+            ))
+        };
+        unsaved.save().map_err(warn).ok()
+    }
+
+    fn files_of<'c>(&self, JudgedCase { case, outcome }: &'c JudgedCase) -> CaseFiles<'c> {
+        let evidence = &outcome.evidence;
+        // A checker that needs no answer is still given an empty one.
+        let stand_in = matches!(self.problem.mode, Mode::Batch(_)).then_some(&b""[..]);
+        CaseFiles {
+            input: &case.input.text,
+            answer: case.answer.as_deref().or(stand_in).filter(|_| outcome.stage == Stage::Run),
+            stdin: evidence.stdin.as_deref().unwrap_or(&case.input.text),
+            output: &evidence.output,
+            errors: &evidence.errors,
+            transcript: &evidence.transcript,
+            remarks: &evidence.remarks,
+        }
+    }
+}
+
+/// The file that an annotation about this program belongs on.
+pub fn source_file(program: &ProgramSpec) -> Option<String> {
+    program.named_files().last().map(|file| files::shorten(file).to_string_lossy().into_owned())
+}

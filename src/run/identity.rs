@@ -1,0 +1,59 @@
+//! What a run says of itself, so that `merge` can tell whether two runs are parts of one.
+
+use super::{Plan, Runner, Tests};
+use crate::digest::Digest;
+use crate::events::{LimitsReport, RunInfo};
+use crate::problem::Problem;
+use crate::toolchain::ProgramSpec;
+use crate::units::millis;
+
+pub fn describe(runner: &Runner, problem: &Problem, solution: &ProgramSpec, plan: &Plan) -> RunInfo {
+    let (limits, seeded) = (&problem.limits, plan.tests.seeded());
+    RunInfo {
+        problem: Some(problem.name.clone()),
+        solution: Some(solution.label.clone()),
+        solution_hash: plan.wants_hashes.then(|| runner.toolchain.hash(solution)),
+        problem_hash: plan.wants_hashes.then(|| problem_hash(runner, problem, &plan.tests)),
+        limits: Some(LimitsReport {
+            time_ms: millis(limits.time.in_force()),
+            memory_kib: limits.memory.in_kib(),
+            output_kib: limits.output.map(|limit| limit.in_kib()),
+        }),
+        seeds: seeded.map(|seeded| seeded.seeds),
+        shard: seeded.and_then(|seeded| seeded.shard),
+        keep_going: plan.keep_going,
+        sandbox: runner.conditions.sandbox.is_some(),
+        ..RunInfo::new(plan.job)
+    }
+}
+
+/// Of all that decides cases and verdicts, but for what the run states apart.
+fn problem_hash(runner: &Runner, problem: &Problem, tests: &Tests) -> String {
+    // Named in full, so that a new field cannot be forgotten.
+    let Problem {
+        limits,
+        mode,
+        supply,
+        conventions,
+        extras,
+        name: _,
+        origin: _,
+        tests: _,
+        test_folder: _,
+        solutions: _,
+        skips: _,
+    } = problem;
+    let mut hash = |_, program| Ok::<_, std::convert::Infallible>(runner.toolchain.hash(program));
+    let (Ok(mode), Ok(supply)) = (mode.try_map(&mut hash), supply.try_map(&mut hash));
+    let conditions = &runner.conditions;
+    let mut digest = Digest::default();
+    digest.add(format!(
+        "{:?}",
+        (mode, supply, limits.programs, conventions, extras, conditions.sanitize, conditions.pin)
+    ));
+    if let Some(seeded) = tests.seeded() {
+        digest.add(seeded.family.map_or("", |family| family.name));
+        digest.add(seeded.input.as_ref().map_or(&[][..], |(_, input)| input));
+    }
+    digest.name()
+}
