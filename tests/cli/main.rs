@@ -5,6 +5,7 @@
 mod bad_input;
 mod builds;
 mod cleanup;
+mod combinations;
 mod compatibility;
 mod folders;
 mod games;
@@ -13,6 +14,7 @@ mod languages;
 mod own_problems;
 mod packages;
 mod readme;
+mod repeats;
 mod reports;
 mod sandbox;
 mod shards;
