@@ -51,6 +51,13 @@ impl<T, E: Into<io::Error>> OrMachine<T> for Result<T, E> {
     }
 }
 
+/// A bug of the judge's is a judge error, like any other fault that is not the solution's.
+pub fn unless_it_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::Judge("the judge met a bug of its own; please report the message above".into()))
+    })
+}
+
 /// The system's words for an error, without its number.
 pub fn plainly(cause: &io::Error) -> String {
     let text = cause.to_string();

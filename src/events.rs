@@ -60,6 +60,8 @@ pub struct RunInfo {
     /// Of all else that decides the cases and their verdicts.
     pub problem_hash: Option<String>,
     pub limits: Option<LimitsReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<f64>,
     pub seeds: Option<Seeds>,
     pub shard: Option<Shard>,
     pub keep_going: bool,
@@ -281,6 +283,7 @@ impl RunInfo {
             solution_hash: None,
             problem_hash: None,
             limits: None,
+            tolerance: None,
             seeds: None,
             shard: None,
             keep_going: false,

@@ -1,8 +1,11 @@
 //! Reading users' files within a bound, and writing files whole or not at all.
 
+use std::collections::{HashSet, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, OrMachine, Result, refuse};
 use crate::text;
@@ -85,6 +88,10 @@ impl DraftFolder {
         tempfile::Builder::new().prefix(".draft-").tempdir_in(parent).map(Self)
     }
 
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
     pub fn write(&self, name: &Path, content: &[u8]) -> io::Result<PathBuf> {
         let path = self.0.path().join(name);
         fs::create_dir_all(folder_of(&path))?;
@@ -92,15 +99,10 @@ impl DraftFolder {
         Ok(path)
     }
 
+    /// For a name derived from the content: if another judge got there first, its folder is as good.
     pub fn publish(self, target: &Path) -> io::Result<()> {
-        publish(self.0.path(), target)
+        fs::rename(self.path(), target).or_else(|error| if target.is_dir() { Ok(()) } else { Err(error) })
     }
-}
-
-/// Renames a finished folder to a name derived from its content. If another judge got there
-/// first, its folder is as good.
-pub fn publish(draft: &Path, target: &Path) -> io::Result<()> {
-    fs::rename(draft, target).or_else(|error| if target.is_dir() { Ok(()) } else { Err(error) })
 }
 
 /// The entries of a folder, sorted, without hidden ones.
@@ -119,14 +121,37 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Every file at or below a folder, sorted, without hidden ones.
 pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for path in entries(folder)? {
-        if !path.is_dir() {
-            found.push(path);
-        } else if !links_to_ancestor(&path) {
-            found.extend(walk(&path)?);
+    walk_all([folder.to_owned()])
+}
+
+/// Links to folders are followed last, and only to what has not been seen and does not lie above
+/// them. So each file is found once, under its plainest name.
+pub fn walk_all(roots: impl IntoIterator<Item = PathBuf>) -> Result<Vec<PathBuf>> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut pending: VecDeque<PathBuf> = roots.into_iter().collect();
+    pending.make_contiguous().sort_by_key(|root| root.is_symlink());
+    while let Some(root) = pending.pop_front() {
+        let is_new = |entry: &DirEntry| match entry.depth() {
+            1.. if entry.file_name().as_encoded_bytes().starts_with(b".") => false,
+            depth => {
+                !(depth == 0 || entry.file_type().is_dir()) || seen.insert(entry.path().canonicalize().ok())
+            }
+        };
+        for entry in WalkDir::new(or_current(&root)).sort_by_file_name().into_iter().filter_entry(is_new) {
+            let entry = entry.map_err(|cause| {
+                let path = cause.path().unwrap_or(&root).to_owned();
+                Error::file("read", &path, &cause.into_io_error().unwrap_or(io::ErrorKind::Other.into()))
+            })?;
+            let path = root.join(entry.path().strip_prefix(or_current(&root)).unwrap_or(entry.path()));
+            match (entry.file_type().is_dir() || entry.depth() == 0, entry.path_is_symlink() && path.is_dir())
+            {
+                (true, _) => {}
+                (false, false) => found.push(path),
+                (false, true) => pending.extend(Some(path).filter(|link| !links_to_ancestor(link))),
+            }
         }
     }
+    found.sort();
     Ok(found)
 }
 
@@ -157,6 +182,11 @@ pub fn real_name(folder: &Path) -> String {
 
 pub fn extension_of(path: &Path) -> &str {
     path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+/// Whether its extension is one of these, in any case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| extension_of(path).eq_ignore_ascii_case(extension))
 }
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {

@@ -7,19 +7,21 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::options::{Colour, Global, JudgingFlags, ReportFlags};
 use crate::cancel::Cancel;
 use crate::config::Config;
-use crate::error::{Error, OrMachine, Result, exit};
+use crate::error::{Error, OrMachine, Result, exit, unless_it_panics};
 use crate::events::{Event, Job, Sink, Stopped, Summary};
 use crate::formats::saved::Conditions;
 use crate::process::{SIGINT, SIGPIPE, SIGTERM, output_is_closed};
 use crate::report::{self, Console, Formats, Reports};
 use crate::run::{Invocation, Journal, Pool, Runner};
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Reads, Toolchain};
 
 #[derive(Clone)]
 pub struct App {
     pub global: Global,
     pub console: Console,
     pub cancel: Cancel,
+    /// What compilers have read, for `--watch`.
+    pub reads: Reads,
 }
 
 /// How a reported run ended. It has no summary if it met an error or was superseded.
@@ -32,11 +34,15 @@ impl App {
     pub fn new(global: Global) -> Self {
         let cancel = Cancel::default();
         let colour = (global.color != Colour::Auto).then_some(global.color == Colour::Always);
-        Self { console: Console::new(&cancel, colour), global, cancel }
+        Self { console: Console::new(&cancel, colour), global, cancel, reads: Reads::default() }
     }
 
     pub fn config(&self) -> Result<Config> {
         Config::find(self.global.config.as_deref())
+    }
+
+    pub fn toolchain(&self, config: &Config) -> Toolchain {
+        Toolchain::new(config.languages.clone(), &self.reads, &self.cancel)
     }
 
     pub fn runner(&self, config: &Config, flags: &JudgingFlags) -> Result<Runner> {
@@ -46,7 +52,7 @@ impl App {
     pub fn runner_under(&self, config: &Config, flags: &JudgingFlags, conditions: Conditions) -> Runner {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Runner {
-            toolchain: Toolchain::new(config.languages.clone(), &self.cancel),
+            toolchain: self.toolchain(config),
             pool: Pool {
                 jobs: self.global.jobs.map_or_else(cores, usize::from),
                 pin: conditions.pin,
@@ -130,7 +136,7 @@ impl App {
             Formats { json: self.global.json, verbose, junit: flags.junit.clone(), html: flags.html.clone() };
         let mut reports = Reports::open(&formats, &self.console)?;
         let mut journal = Journal::new(&mut reports, job);
-        let summary = match (body(&mut journal), self.cancel.signal()) {
+        let summary = match (unless_it_panics(|| body(&mut journal)), self.cancel.signal()) {
             (Ok(stopped), None) => journal.finish(stopped, None),
             (_, signal @ Some(_)) => journal.finish(Stopped::Signal, signal),
             (Err(error), None) => {
@@ -144,10 +150,13 @@ impl App {
     }
 }
 
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work)
-        .await
-        .unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))
+/// Does work on a thread of its own.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let (sender, receiver) = tokio::sync::oneshot::channel();
+    std::thread::Builder::new()
+        .spawn(move || sender.send(unless_it_panics(work)).is_ok())
+        .or_machine("start a thread")?;
+    receiver.await.unwrap_or(Err(Error::Cancelled))
 }
 
 /// A quiet run would otherwise not notice that `head` has left.

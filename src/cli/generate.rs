@@ -16,7 +16,7 @@ use crate::{files, text};
 )]
 pub struct Args {
     /// A built-in or configured name [default: the current folder]
-    problem: Option<String>,
+    problem: Option<std::ffi::OsString>,
     /// The seed, or the first of them
     #[arg(long, visible_alias = "first-seed", value_name = "N", default_value = "1", value_parser = parse_seed)]
     seed: u64,

@@ -1,9 +1,12 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
 use super::app::App;
 use crate::config::{self, Config};
 use crate::error::{Error, Result, exit, refuse};
+use crate::files::DraftFolder;
 use crate::formats::built_in;
 use crate::{embedded, files, text};
 
@@ -49,19 +52,20 @@ pub fn run(Args { name, interactive }: &Args, app: &App) -> Result<u8> {
     let after = format!(
         "{}\n\n[problems.{}]\n{}",
         before.trim_end(),
-        as_key(name),
+        name.to_toml_key(),
         entry.replace("FOLDER", &in_quotes(&seen_from(settings, folder)?))
     );
     Config::check(settings, &after)?;
 
+    let draft = DraftFolder::inside(Path::new(".")).map_err(|cause| Error::file("write", folder, &cause))?;
     for (file, content) in &contents {
-        let path = folder.join(file);
-        fs::create_dir_all(files::folder_of(&path))
-            .and_then(|()| fs::write(&path, content))
-            .map_err(|cause| Error::file("write", &path, &cause))?;
+        draft.write(file, content).map_err(|cause| Error::file("write", &folder.join(file), &cause))?;
     }
-    files::write_atomically(settings, after.as_bytes())
-        .map_err(|cause| Error::file("write", settings, &cause))?;
+    fs::rename(draft.path(), folder).map_err(|cause| Error::file("write", folder, &cause))?;
+    if let Err(cause) = files::write_atomically(settings, after.as_bytes()) {
+        let _ = fs::remove_dir_all(folder);
+        return Err(Error::file("write", settings, &cause));
+    }
     let listing: String = contents.keys().map(|file| format!("  {name}/{}\n", file.display())).collect();
     let settings = settings.to_string_lossy();
     let text = format!(
@@ -78,12 +82,8 @@ fn seen_from(settings: &Path, folder: &Path) -> Result<PathBuf> {
     Ok(folder.strip_prefix(base).map_or(folder.clone(), Path::to_owned))
 }
 
-fn as_key(name: &str) -> String {
-    let is_bare = name.chars().all(|character| character.is_ascii_alphanumeric() || "-_".contains(character));
-    if is_bare { name.into() } else { format!("\"{}\"", in_quotes(Path::new(name))) }
-}
-
 /// A path as it is written between double quotes in TOML.
 fn in_quotes(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"")
+    let quoted = TomlStringBuilder::new(&path.to_string_lossy()).as_basic().to_toml_value();
+    quoted[1..quoted.len() - 1].to_owned()
 }

@@ -8,8 +8,11 @@ use crate::units::{millis, show_duration};
 
 pub fn run(app: &App) -> Result<u8> {
     let config = app.config()?;
-    let problems =
-        config.names().into_iter().map(|name| config.draft(Some(name))).collect::<Result<Vec<_>>>()?;
+    let problems = config
+        .names()
+        .into_iter()
+        .map(|name| config.draft(Some(name.as_ref())))
+        .collect::<Result<Vec<_>>>()?;
     let width = problems
         .iter()
         .map(|problem| escape(&problem.name).chars().count())

@@ -25,7 +25,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 use options::Global;
 
-use crate::error::{Result, exit};
+use crate::error::{Result, exit, unless_it_panics};
 
 #[derive(Parser)]
 #[command(name = "judge", version, about, max_term_width = 100, after_help = EXAMPLES)]
@@ -68,7 +68,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(match Cli::try_parse() {
         Ok(cli) => {
             let app = App::new(cli.global);
-            let result = dispatch(cli.command, &app);
+            let result = unless_it_panics(|| dispatch(cli.command, &app));
             app.conclude(result)
         }
         Err(error) => reject(&error),

@@ -1,5 +1,6 @@
 //! `[PROBLEM] SOLUTION`, as `test` and `stress` take them.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::ValueHint;
@@ -15,22 +16,23 @@ use crate::toolchain::ProgramSpec;
 pub struct Operands {
     /// A built-in or configured name, or a folder [default: the current folder]
     #[arg(value_name = "PROBLEM", value_hint = ValueHint::AnyPath)]
-    first: Option<String>,
+    first: Option<OsString>,
     /// An executable, a source file, or a quoted command line
     #[arg(value_name = "SOLUTION", value_hint = ValueHint::FilePath, required_unless_present = "first")]
-    second: Option<String>,
+    second: Option<OsString>,
 }
 
 impl Operands {
     /// The problem with the flags laid over it, and the solution.
     pub fn resolve(&self, config: &Config, flags: &JudgingFlags) -> Result<(Named, ProgramSpec)> {
         let argument = self.first.clone().filter(|_| self.second.is_some());
-        let name = self.second.as_deref().or(self.first.as_deref()).unwrap_or_default();
+        let typed = self.second.as_deref().or(self.first.as_deref()).unwrap_or_default();
+        let name = &*typed.to_string_lossy();
         if argument.is_none() && config.names().contains(&name) && !Path::new(name).is_file() {
             refuse!("`{name}` is a problem; name the solution after it, as in: {name} sol.cpp");
         }
         let problem = config.draft(argument.as_deref())?.resolve(flags.overrides())?;
-        let solution = problem.as_listed(options::program(name));
+        let solution = problem.as_listed(options::program(typed));
         Ok((Named { problem, argument }, solution))
     }
 }

@@ -1,13 +1,14 @@
 //! Flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
 
 use crate::error::{Error, Result};
 use crate::formats::saved::Conditions;
-use crate::problem::{LAST_SEED, Overrides, Protocol, parse_tolerance};
+use crate::problem::{FileName, Io, LAST_SEED, Overrides, Protocol, parse_tolerance};
 use crate::toolchain::ProgramSpec;
 use crate::units::{Size, exact_duration, parse_duration};
 use crate::{files, text};
@@ -54,6 +55,20 @@ pub struct LimitFlags {
 }
 
 #[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Input and output")]
+pub struct StreamFlags {
+    /// What a batch solution's standard input and output are [default: file; pipe for dice and marbles]
+    #[arg(long)]
+    io: Option<Io>,
+    /// The solution reads its input from this file in its working folder
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| FileName::try_from(name.to_owned()))]
+    input_file: Option<FileName>,
+    /// The solution writes its output to this file in its working folder
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| FileName::try_from(name.to_owned()))]
+    output_file: Option<FileName>,
+}
+
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "The problem's programs")]
 pub struct ProgramFlags {
     /// Prints an input; gets the seed in place of {seed}, or last
@@ -80,6 +95,8 @@ pub struct ProgramFlags {
     /// CPU time for each run of these programs [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     program_time_limit: Option<Duration>,
+    #[command(flatten)]
+    streams: StreamFlags,
 }
 
 #[derive(Args, Clone, Default)]
@@ -135,6 +152,9 @@ impl ProgramFlags {
             protocol: self.protocol,
             tolerance: self.tolerance,
             program_time: self.program_time_limit,
+            io: self.streams.io,
+            input_file: self.streams.input_file.clone(),
+            output_file: self.streams.output_file.clone(),
             ..Overrides::default()
         }
     }
@@ -164,11 +184,9 @@ impl JudgingFlags {
     }
 
     /// The flags that bear on a verdict, to print in a command that repeats it.
-    pub fn words(&self, global: &Global) -> Vec<String> {
+    pub fn words(&self, global: &Global) -> Vec<OsString> {
         let (limits, programs) = (&self.limits, &self.programs);
-        let path = |path: &PathBuf| path.to_string_lossy().into_owned();
         let valued = [
-            ("--config", global.config.as_ref().map(path)),
             ("--time-limit", limits.time_limit.map(exact_duration)),
             ("--memory-limit", limits.memory_limit.map(Size::exactly)),
             ("--output-limit", limits.output_limit.map(Size::exactly)),
@@ -177,18 +195,18 @@ impl JudgingFlags {
             ("--validator", programs.validator.clone()),
             ("--checker", programs.checker.clone()),
             ("--interactor", programs.interactor.clone()),
-            (
-                "--protocol",
-                programs
-                    .protocol
-                    .and_then(|protocol| Some(protocol.to_possible_value()?.get_name().to_owned())),
-            ),
+            ("--protocol", programs.protocol.and_then(spelling)),
+            ("--io", programs.streams.io.and_then(spelling)),
+            ("--input-file", programs.streams.input_file.clone().map(|name| name.0)),
+            ("--output-file", programs.streams.output_file.clone().map(|name| name.0)),
             ("--tolerance", programs.tolerance.map(|tolerance| format!("{tolerance:e}"))),
             ("--program-time-limit", programs.program_time_limit.map(exact_duration)),
         ];
-        let readable = self.run.allow_read.iter().map(|readable| ("--allow-read", Some(path(readable))));
-        let mut words: Vec<String> =
-            valued.into_iter().chain(readable).flat_map(|(flag, value)| text::flag(flag, value)).collect();
+        let readable = self.run.allow_read.iter().map(|readable| ("--allow-read", Some(readable)));
+        let paths =
+            readable.chain([("--config", global.config.as_ref())]).map(|(flag, path)| text::flag(flag, path));
+        let mut words: Vec<OsString> =
+            valued.into_iter().map(|(flag, value)| text::flag(flag, value)).chain(paths).flatten().collect();
         let switches =
             [("--sandbox", self.run.sandbox), ("--sanitize", self.run.sanitize), ("--pin", self.run.pin)];
         words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));
@@ -196,9 +214,13 @@ impl JudgingFlags {
     }
 }
 
+fn spelling(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().to_owned())
+}
+
 /// A program named at the prompt.
-pub fn program(text: &str) -> ProgramSpec {
-    ProgramSpec::new(text, Path::new(""))
+pub fn program(text: impl AsRef<OsStr>) -> ProgramSpec {
+    ProgramSpec::at_prompt(text.as_ref())
 }
 
 pub fn parse_seed(text: &str) -> Result<u64, String> {

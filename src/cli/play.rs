@@ -26,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, app: &App) -> Result<u8> {
-    let problem = app.config()?.draft(Some(&args.problem))?.resolve(Overrides::default())?;
+    let problem = app.config()?.draft(Some(args.problem.as_ref()))?.resolve(Overrides::default())?;
     let (Mode::Refereed { controls }, Some(format)) = (&problem.mode, problem.supply.inputs.format()) else {
         refuse!("{} is not a built-in interactive game, so there is nothing to play", args.problem);
     };

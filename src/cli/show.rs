@@ -11,7 +11,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, app: &App) -> Result<u8> {
-    let problem = app.config()?.draft(Some(&args.problem))?;
+    let problem = app.config()?.draft(Some(args.problem.as_ref()))?;
     let statement = match &problem.statement {
         Some(Statement::File(path)) => files::read_settings(path)?,
         Some(Statement::Embedded(text)) => String::from_utf8_lossy(text).into_owned(),

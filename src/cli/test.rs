@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::events::{Job, Stopped};
 use crate::process::Launcher;
 use crate::run::{self, Journal, Plan, Repeat, TestChoice, Tests, Watched};
-use crate::toolchain::Toolchain;
 
 /// Run a solution on every test of a problem
 #[derive(clap::Args, Clone)]
@@ -101,12 +100,7 @@ impl Watchable for Args {
         let config = app.config()?;
         let (named, solution) = self.operands.resolve(&config, &self.flags)?;
         watched.add_file(config.path().unwrap_or(Path::new(FILE_NAME)));
-        watched.add_run(
-            &Toolchain::new(config.languages.clone(), &app.cancel),
-            &named.problem,
-            &solution,
-            &self.choice(),
-        );
+        watched.add_run(&app.toolchain(&config), &named.problem, &solution, &self.choice());
         Ok(())
     }
 }

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -15,7 +16,7 @@ use crate::text::escape;
 #[command(after_help = "Example:\n  judge validate dice --strict tests/1.in tests/2.in")]
 pub struct Args {
     /// A built-in or configured name, or a folder; left out, the current folder
-    problem: String,
+    problem: OsString,
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Demand the exact layout and every promised bound, as `verify` does of test data
@@ -27,7 +28,8 @@ pub struct Args {
 
 pub fn run(args: &Args, app: &App) -> Result<u8> {
     let config = app.config()?;
-    let is_an_input = Path::new(&args.problem).is_file() && !config.names().contains(&args.problem.as_str());
+    let is_an_input =
+        Path::new(&args.problem).is_file() && !config.names().iter().any(|name| args.problem == *name);
     let files: Vec<PathBuf> =
         is_an_input.then(|| args.problem.clone().into()).into_iter().chain(args.files.clone()).collect();
     let problem =

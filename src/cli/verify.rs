@@ -1,3 +1,4 @@
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use clap::value_parser;
@@ -17,7 +18,7 @@ use crate::run::{self, Named, VerifyOptions};
 pub struct Args {
     /// [default: those of judge.toml, else the package in this folder, else the built-in ones]
     #[arg(value_name = "PROBLEM", value_hint = clap::ValueHint::DirPath)]
-    problems: Vec<String>,
+    problems: Vec<OsString>,
     /// How many generated cases follow the tests
     #[arg(long, value_name = "COUNT", default_value_t = 60, value_parser = value_parser!(u64).range(..=LAST_SEED))]
     seeds: u64,
@@ -31,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<u8> {
     app.run(Job::Verify, args.flags.reports.clone(), move |app, journal| {
         let config = app.config()?;
-        let named = |argument: Option<&str>| {
+        let named = |argument: Option<&OsStr>| {
             let problem = config.draft_with_solutions(argument)?.resolve(args.flags.overrides())?;
             Ok(Named { problem, argument: argument.map(Into::into) })
         };
@@ -45,9 +46,9 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
     })
 }
 
-fn arguments<'a>(args: &'a Args, config: &'a Config, app: &App) -> Vec<Option<&'a str>> {
+fn arguments<'a>(args: &'a Args, config: &'a Config, app: &App) -> Vec<Option<&'a OsStr>> {
     let names = match (&args.problems[..], config.configured()) {
-        ([_, ..], _) => args.problems.iter().map(String::as_str).collect(),
+        ([_, ..], _) => return args.problems.iter().map(|name| Some(name.as_os_str())).collect(),
         (_, configured) if !configured.is_empty() => configured,
         _ if formats::is_package(Path::new("")) => return vec![None],
         _ => {
@@ -58,5 +59,5 @@ fn arguments<'a>(args: &'a Args, config: &'a Config, app: &App) -> Vec<Option<&'
             built_in::names()
         }
     };
-    names.into_iter().map(Some).collect()
+    names.into_iter().map(|name| Some(name.as_ref())).collect()
 }

@@ -2,6 +2,7 @@
 
 mod schema;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use schema::{Document, Entry, File};
@@ -10,7 +11,7 @@ use toml::Spanned;
 use crate::error::{Result, refuse};
 use crate::formats::{self, built_in, folder};
 use crate::problem::{Draft, Expectation, Listed, Overrides, Stated, Statement};
-use crate::toolchain::{self, Language, Languages, ProgramSpec};
+use crate::toolchain::{Cache, Language, Languages, ProgramSpec};
 use crate::verdict::Verdict;
 use crate::{embedded, files, text};
 
@@ -43,7 +44,7 @@ impl Config {
         let solutions = embedded::contents(&embedded::SOLUTIONS)
             .into_iter()
             .map(|(name, content)| (Path::new("solutions").join(name), content));
-        let path = toolchain::stage(&solutions.collect())?.join(FILE_NAME);
+        let path = Cache::default().stage(&solutions.collect())?.join(FILE_NAME);
         Self::parse(Document { path, text: embedded::CONFIG.into() })
     }
 
@@ -87,17 +88,18 @@ impl Config {
     }
 
     /// A configured or built-in name, else a folder. Left out, the current folder.
-    pub fn draft(&self, argument: Option<&str>) -> Result<Draft> {
-        let Some(name) = argument.or_else(|| self.problem_kept_here()) else {
+    pub fn draft(&self, argument: Option<&OsStr>) -> Result<Draft> {
+        let Some(path) = argument.or_else(|| self.problem_kept_here().map(OsStr::new)).map(Path::new) else {
             return formats::load(Path::new(""), self.defaults());
         };
+        let name = &*path.to_string_lossy();
         if let Some(entry) = self.file.problems.get(name) {
             self.configured_draft(name, entry)
         } else if let Some(draft) = built_in::load(name)? {
             Ok(draft)
-        } else if Path::new(name).is_dir() {
-            formats::load(Path::new(name), self.defaults())
-        } else if Path::new(name).exists() {
+        } else if path.is_dir() {
+            formats::load(path, self.defaults())
+        } else if path.exists() {
             refuse!(
                 "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it"
             )
@@ -121,8 +123,9 @@ impl Config {
     }
 
     /// Like [`Config::draft`], but a built-in problem comes with the solutions in the binary.
-    pub fn draft_with_solutions(&self, argument: Option<&str>) -> Result<Draft> {
+    pub fn draft_with_solutions(&self, argument: Option<&OsStr>) -> Result<Draft> {
         match argument
+            .and_then(OsStr::to_str)
             .filter(|name| built_in::names().contains(name) && !self.file.problems.contains_key(*name))
         {
             Some(_) => Self::embedded()?.draft(argument),
@@ -170,6 +173,9 @@ impl Config {
             interactor: entry.interactor.as_ref().map(program),
             protocol: entry.protocol,
             tolerance: entry.tolerance.map(|tolerance| tolerance.0),
+            io: entry.io,
+            input_file: entry.input_file.clone(),
+            output_file: entry.output_file.clone(),
         });
         draft.solutions.extend(entry.solutions.iter().map(Spanned::get_ref).map(|solution| Listed {
             program: program(&solution.program),

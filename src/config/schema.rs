@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::error::{Error, Result};
-use crate::problem::{Protocol, parse_tolerance};
+use crate::problem::{FileName, Io, Protocol, parse_tolerance};
 use crate::text;
 use crate::toolchain::Language;
 use crate::units::{Size, parse_duration};
@@ -53,6 +53,9 @@ pub struct Entry {
     pub interactor: Option<String>,
     pub protocol: Option<Protocol>,
     pub tolerance: Option<Parsed<f64>>,
+    pub io: Option<Io>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
     pub solutions: Vec<Spanned<Solution>>,
 }
 

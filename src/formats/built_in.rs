@@ -10,6 +10,7 @@ use crate::games::{self, Game};
 use crate::problem::{
     Conventions, Draft, InputFormat, Origin, OwnRules, ProblemLimits, Source, Statement, Test, TimeLimit,
 };
+use crate::process::Streams;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,6 +45,7 @@ pub(super) fn without_tests(game: &'static Game) -> Draft {
         limits: ProblemLimits { time, memory: game.memory_limit, ..ProblemLimits::default() },
         format: Some(Arc::new(game)),
         rules: game.controls.map_or(OwnRules::Answers, |controls| OwnRules::Referee { controls }),
+        streams: Streams::PIPES,
         conventions: Conventions { derived_answers: true, ..Conventions::default() },
         ..Draft::blank(game.name)
     }

@@ -9,6 +9,12 @@ use crate::problem::{Draft, Source, Test, TestFolder};
 /// Where a problem's folder may keep its tests, besides in itself.
 const NESTED: [&str; 2] = ["test", "tests"];
 
+pub const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
+
+pub fn may_be_test_data(path: &Path) -> bool {
+    files::has_extension(path, &["in"]) || files::has_extension(path, &ANSWER_EXTENSIONS)
+}
+
 pub fn is_named_for_tests(folder: &Path) -> bool {
     NESTED.iter().any(|name| folder.ends_with(name))
 }
@@ -16,9 +22,9 @@ pub fn is_named_for_tests(folder: &Path) -> bool {
 /// The problem of a folder: its own tests, and those in its test/ and tests/.
 pub fn load(folder: &Path) -> Result<Draft> {
     let mut inputs = files::entries(folder)?;
-    for nested in NESTED.map(|name| folder.join(name)).iter().filter(|nested| nested.is_dir()) {
-        inputs.extend(files::walk(nested)?);
-    }
+    inputs.extend(files::walk_all(
+        NESTED.map(|name| folder.join(name)).into_iter().filter(|nested| nested.is_dir()),
+    )?);
     let place =
         if folder.as_os_str().is_empty() { "the current folder".into() } else { folder.to_string_lossy() };
     let if_empty = format!(
@@ -42,9 +48,7 @@ pub fn replace_tests(draft: &mut Draft, folder: PathBuf) -> Result<()> {
 
 /// Names each test by its path from the folder that they all share, in natural order.
 fn tests_among(mut inputs: Vec<PathBuf>) -> Vec<Test> {
-    inputs.retain(|path| {
-        files::extension_of(path).eq_ignore_ascii_case("in") && !path.is_dir() && !is_build_template(path)
-    });
+    inputs.retain(|path| files::has_extension(path, &["in"]) && !path.is_dir() && !is_build_template(path));
     let is_shared = |folder: &&Path| inputs.iter().all(|input| input.starts_with(folder));
     let shared =
         inputs.first().and_then(|first| first.ancestors().skip(1).find(is_shared)).unwrap_or(Path::new(""));
@@ -61,10 +65,22 @@ fn is_build_template(path: &Path) -> bool {
     matches!(files::name_of(path).as_str(), "Makefile.in" | "MANIFEST.in" | "config.h.in")
 }
 
+/// Where an input's answer may be, however its extension is capitalised.
+pub fn answer_candidates(input: &Path) -> impl Iterator<Item = PathBuf> {
+    let spell = |extension: &str, capitals: u8| -> String {
+        let letter = |(index, letter): (usize, char)| {
+            if capitals >> index & 1 == 1 { letter.to_ascii_uppercase() } else { letter }
+        };
+        extension.char_indices().map(letter).collect()
+    };
+    (0..8).flat_map(move |capitals| {
+        ANSWER_EXTENSIONS.map(|extension| input.with_extension(spell(extension, capitals)))
+    })
+}
+
 /// An input file with the answer that lies beside it, if one does.
 pub fn source_of(input: &Path) -> Source {
-    let candidates = ["ans", "out", "ANS", "OUT"].map(|extension| input.with_extension(extension));
     // `a.out` beside `a.in` is as likely to be the compiler's output as an answer.
     let is_answer = |path: &PathBuf| path != input && path.is_file() && !crate::toolchain::is_binary(path);
-    Source::Files { input: input.to_owned(), answer: candidates.into_iter().find(is_answer) }
+    Source::Files { input: input.to_owned(), answer: answer_candidates(input).find(is_answer) }
 }

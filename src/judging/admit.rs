@@ -77,7 +77,7 @@ impl Loader<'_> {
             let mut command = program
                 .with_arguments(own.iter().chain(&extras.solution_args).filter(|_| rules.takes_extras()));
             if let Some(files) = &extras.files {
-                command.folder = Some(bench.folder("work", Some(files))?);
+                command.folder = Some(bench.folder("work", Some(files))?.into());
             }
             let finished = bench.run_program(self.problem, &command, &case.input.text)?;
             match finished.exit_code() {
@@ -85,8 +85,11 @@ impl Loader<'_> {
                 Some(code) => {
                     let said = protocol::last_words(&[&finished.output[..], &finished.errors].concat());
                     let said = said.unwrap_or(format!("exit status {code}"));
-                    let cause =
-                        format!("the validator {} refuses it: {said}{}", program.label, rules.mix_up(code));
+                    let cause = format!(
+                        "the validator {} refuses it: {said}{}",
+                        program.label,
+                        rules.note(&finished)
+                    );
                     return Err(Unloaded::Illegal(Objection { line: None, cause }));
                 }
                 None => {

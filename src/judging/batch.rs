@@ -2,30 +2,49 @@
 
 use std::path::Path;
 
+use super::bench::Solver;
 use super::{Attempt, Bench, Case, Jury};
 use crate::error::Result;
-use crate::files;
 use crate::problem::Grader;
-use crate::process::Finished;
+use crate::process::{Finished, Streams};
 use crate::toolchain::Program;
+use crate::{files, text};
 
 pub fn run(
     jury: &Jury,
     bench: &mut Bench,
     solution: &Program,
+    streams: &Streams,
     grader: &Grader<Program>,
     case: &Case,
 ) -> Result<Attempt> {
     let command = jury.solution_command(bench, solution, &case.extras)?;
     let limits = jury.problem.limits.for_solution(case.answer());
-    let finished = bench.for_solution(solution.sandbox.as_ref())?.run(&command, limits, &case.input.text)?;
+    let finished = bench.run_solver(
+        Solver::Solution(solution.sandbox.as_ref()),
+        &command,
+        limits,
+        &case.input.text,
+        streams,
+    )?;
     let mut attempt = Attempt::of(finished);
     attempt.findings.wrote_too_much =
-        wrote_too_much(jury, case, &attempt.finished, command.folder.as_deref());
+        wrote_too_much(jury, case, &attempt.finished, command.folder.as_ref().map(Path::new));
     if attempt.is_clean() {
         let output = std::mem::take(&mut attempt.finished.output);
         jury.grade(bench, grader, case, &output, &mut attempt)?;
         attempt.finished.output = output;
+    }
+    if let (true, Some(fault), Some(name)) =
+        (attempt.finished.lacks_output_file, &mut attempt.findings.wrong_answer, streams.output.name())
+    {
+        fault.message = format!(
+            "it wrote no file named {}; with --output-file, what it prints does not count",
+            text::escape(name)
+        );
+    }
+    if streams.input.name().is_some() {
+        attempt.outcome.evidence.stdin = Some(Vec::new());
     }
     Ok(attempt)
 }

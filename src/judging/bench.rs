@@ -1,26 +1,42 @@
 //! What one worker needs to judge cases: its helper processes and a scratch folder.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::stand_in::{StandIn, TestData};
 use crate::cancel::Cancel;
 use crate::error::{OrMachine, Result};
 use crate::problem::Problem;
-use crate::process::{Command, Finished, Launcher, Sandbox};
+use crate::process::{Command, Finished, Launcher, Limits, Sandbox, Streams};
 
 /// Serves one solution. Each part is made when it is first needed.
 pub struct Bench {
     cancel: Cancel,
     for_solution: Option<Launcher>,
+    /// By the working folder that each is for, if it needs one. They go before the scratch folder does.
+    stand_ins: BTreeMap<Option<OsString>, Option<StandIn>>,
     for_programs: Option<(Launcher, PathBuf)>,
     /// Whether to look, after a win, if the solution waits for more. One answer is enough.
     pub(super) watches_for_lingering: bool,
 }
 
+pub(super) enum Solver<'a> {
+    Solution(Option<&'a Sandbox>),
+    Reference,
+}
+
 impl Bench {
     pub fn new(cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), for_solution: None, for_programs: None, watches_for_lingering: true }
+        Self {
+            cancel: cancel.clone(),
+            for_solution: None,
+            stand_ins: BTreeMap::new(),
+            for_programs: None,
+            watches_for_lingering: true,
+        }
     }
 
     pub(super) fn for_solution(&mut self, sandbox: Option<&Sandbox>) -> Result<&mut Launcher> {
@@ -38,7 +54,57 @@ impl Bench {
             command,
             problem.limits.programs,
             input,
+            &Streams::FILES,
         )
+    }
+
+    /// Runs a solution or a reference.
+    pub(super) fn run_solver(
+        &mut self,
+        solver: Solver<'_>,
+        command: &Command,
+        limits: Limits,
+        input: &[u8],
+        streams: &Streams,
+    ) -> Result<Finished> {
+        let launcher = match solver {
+            Solver::Solution(sandbox) => solution_launcher(&mut self.for_solution, sandbox, &self.cancel)?,
+            Solver::Reference => &mut programs_launcher(&mut self.for_programs, &self.cancel)?.0,
+        };
+        launcher.run_and(command, limits, input, streams, || {
+            self.stand_ins.values_mut().flatten().for_each(StandIn::share)
+        })
+    }
+
+    /// Moves a command to a stand-in for its working folder, if that holds tests or is to hold named files.
+    pub(super) fn keep_from_tests(
+        &mut self,
+        command: &mut Command,
+        data: &TestData,
+        named: &[&str],
+    ) -> Result<()> {
+        if data.is_empty() && named.is_empty() {
+            return Ok(());
+        }
+        if !self.stand_ins.contains_key(&command.folder) {
+            let real = command
+                .folder
+                .as_ref()
+                .map_or(Path::new("."), Path::new)
+                .canonicalize()
+                .or_machine("find the working folder")?;
+            let (tests, mut stand_in) = (data.names_in(&real), None);
+            if tests.is_some() || !named.is_empty() {
+                let site = self.scratch_path(&format!("stand-in-{}", self.stand_ins.len()))?;
+                let built = StandIn::build(site.clone(), &real, tests.unwrap_or(&BTreeSet::new()), named);
+                stand_in = Some(built.or_machine(in_scratch(&site))?);
+            }
+            self.stand_ins.insert(command.folder.clone(), stand_in);
+        }
+        if let Some(stand_in) = &self.stand_ins[&command.folder] {
+            command.folder = Some(stand_in.path.clone().into());
+        }
+        Ok(())
     }
 
     pub(super) fn both(&mut self, sandbox: Option<&Sandbox>) -> Result<(&mut Launcher, &mut Launcher)> {

@@ -45,6 +45,12 @@ pub fn message(reason: Reason, attempt: &Attempt, solution: &Program) -> String 
                         finished.status
                     )
                 }
+                (Some(line), _) if line.contains("No such file") || line.contains("ENOENT") => {
+                    format!(
+                        "{}: {line}; if that file is its input, name it with --input-file",
+                        finished.status
+                    )
+                }
                 (Some(line), _) => format!("{}: {line}", finished.status),
                 (None, Some(cause)) => format!("{}, usually {cause}", finished.status),
                 (None, None) => finished.status.to_string(),

@@ -1,9 +1,9 @@
 //! A problem with its own programs built.
 
-use super::{Bench, Defect, Loader};
+use super::{Bench, Defect, Loader, TestData};
 use crate::error::{Error, Result, refuse};
 use crate::problem::{Extras, Mode, Problem, Role, Skip, SkipCause, Supply, Tool};
-use crate::process::Command;
+use crate::process::{Command, stack_shortfall};
 use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Unavailable};
 use crate::verdict::Fault;
 
@@ -12,9 +12,11 @@ pub struct Jury {
     pub problem: Problem,
     pub(super) supply: Supply<Program>,
     pub(super) mode: Mode<Program>,
+    /// What no solution or reference may overwrite.
+    pub test_data: TestData,
     /// The validators that were left out, because their languages are not installed.
     pub left_out: Vec<Skip>,
-    /// About how its programs were named.
+    /// About its settings, its programs and this machine.
     pub warnings: Vec<String>,
 }
 
@@ -84,12 +86,17 @@ impl Jury {
         let mode = problem.mode.try_map(&mut |role, spec| build(problem, toolchain, role, spec))?;
         let (supply, left_out) = build_supply(problem, toolchain, is_needed)?;
         let programs = crate::problem::programs_of(&supply, &mode);
-        let warnings = programs.into_iter().filter_map(|(_, program)| program.warning.clone()).collect();
-        Ok(Self { problem: problem.clone(), supply, mode, left_out, warnings })
+        let of_programs = programs.into_iter().filter_map(|(_, program)| program.warning.clone());
+        let warnings = of_programs
+            .chain(problem.warnings.clone())
+            .chain(stack_shortfall(problem.limits.memory))
+            .collect();
+        let test_data = TestData::of(&problem.tests);
+        Ok(Self { problem: problem.clone(), supply, mode, test_data, left_out, warnings })
     }
 
     pub fn loader(&self) -> Loader<'_> {
-        Loader { problem: &self.problem, supply: &self.supply }
+        Loader { problem: &self.problem, supply: &self.supply, test_data: &self.test_data }
     }
 
     pub(super) fn solution_command(
@@ -102,8 +109,10 @@ impl Jury {
         if solution.sandbox.is_some() && extras.files.is_some() {
             refuse!("tests with a .files folder cannot be run with --sandbox");
         }
-        if self.problem.conventions.fresh_folder && solution.sandbox.is_none() {
-            command.folder = Some(bench.folder("work", extras.files.as_deref())?);
+        match (&solution.sandbox, self.problem.conventions.fresh_folder) {
+            (Some(_), _) => {}
+            (None, true) => command.folder = Some(bench.folder("work", extras.files.as_deref())?.into()),
+            (None, false) => self.loader().keep_from_tests(bench, &mut command)?,
         }
         Ok(command)
     }

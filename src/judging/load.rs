@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use super::{Bench, Case, Defect, Objection, Strictness};
+use super::bench::Solver;
+use super::{Bench, Case, Defect, Objection, Strictness, TestData};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::{
     Comparison, DEFAULT_DIE_SEED, Grader, Mode, Oracle, Problem, Role, Source, Supply, Task, Test,
 };
+use crate::process::{Command, Finished, Streams};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 
@@ -16,6 +18,7 @@ use crate::verdict::{Fault, Reason};
 pub struct Loader<'a> {
     pub problem: &'a Problem,
     pub supply: &'a Supply<Program>,
+    pub test_data: &'a TestData,
 }
 
 /// Why there is no case.
@@ -121,6 +124,28 @@ impl Loader<'_> {
         Ok(())
     }
 
+    pub(super) fn keep_from_tests(&self, bench: &mut Bench, command: &mut Command) -> Result<()> {
+        let named: Vec<&str> = self.problem.mode.streams().into_iter().flat_map(Streams::names).collect();
+        bench.keep_from_tests(command, self.test_data, &named)
+    }
+
+    pub(super) fn run_reference(
+        &self,
+        bench: &mut Bench,
+        mut command: Command,
+        case: &Case,
+    ) -> Result<Finished> {
+        self.keep_from_tests(bench, &mut command)?;
+        let streams = self.problem.mode.streams().map_or(Streams::FILES, Streams::lenient);
+        bench.run_solver(
+            Solver::Reference,
+            &command,
+            self.problem.limits.programs,
+            &case.input.text,
+            &streams,
+        )
+    }
+
     fn solve(&self, bench: &mut Bench, case: &mut Case) -> Result<(), Unloaded> {
         match &self.supply.oracle {
             Oracle::Files => {}
@@ -129,10 +154,10 @@ impl Loader<'_> {
                 case.answer = Some(answer);
             }
             Oracle::Reference(reference) => {
-                let finished = bench.run_program(self.problem, &reference.command, &case.input.text)?;
+                let finished = self.run_reference(bench, reference.command.clone(), case)?;
                 if finished.exit_code() != Some(0) {
                     let advice = match self.problem.mode {
-                        Mode::Batch(_) => "",
+                        Mode::Batch { .. } => "",
                         _ => {
                             "; it talks to no interactor, but reads the test's input and prints the interactor's answer file"
                         }

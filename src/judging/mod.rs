@@ -12,6 +12,8 @@ mod load;
 mod protocol;
 mod refereed;
 mod relay;
+mod stand_in;
+mod suspect;
 mod table;
 
 pub use admit::{Objection, Strictness};
@@ -19,13 +21,14 @@ pub use bench::Bench;
 pub use case::{Case, Defect, JudgedCase, Outcome};
 pub use jury::{Jury, NotBuilt, build_supply};
 pub use load::{Loader, Unloaded, read_input};
+pub use stand_in::TestData;
 use table::Findings;
 
 use crate::error::Result;
 use crate::problem::Mode;
 use crate::process::Finished;
 use crate::toolchain::Program;
-use crate::verdict::Fault;
+use crate::verdict::{Fault, Reason, Verdict};
 
 /// A solution's run, before the verdict table has been applied to it.
 struct Attempt {
@@ -68,9 +71,24 @@ impl Attempt {
 }
 
 impl Jury {
+    /// Garbage is not the solution's fault. So after MLE it gets a run with a keener collector,
+    /// which counts if it comes as far as an answer.
     pub fn judge(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Outcome> {
+        let outcome = self.judge_once(bench, solution, case)?;
+        let Some(lean) = (outcome.reason() == Some(Reason::Memory)).then(|| solution.lean()).flatten() else {
+            return Ok(outcome);
+        };
+        let again = self.judge_once(bench, &lean, case)?;
+        Ok(if matches!(Verdict::of(again.reason()), Verdict::Accepted | Verdict::WrongAnswer) {
+            again
+        } else {
+            outcome
+        })
+    }
+
+    fn judge_once(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Outcome> {
         let attempt = match &self.mode {
-            Mode::Batch(grader) => batch::run(self, bench, solution, grader, case)?,
+            Mode::Batch { streams, grader } => batch::run(self, bench, solution, streams, grader, case)?,
             Mode::Refereed { .. } => refereed::run(self, bench, solution, case)?,
             Mode::Interactive { interactor, grader } => {
                 relay::run(self, bench, solution, interactor, grader.as_ref(), case)?

@@ -5,6 +5,7 @@
 //! asks for more. A rejection before that is about what the solution said. One after it follows
 //! from the solution's ending, which is then judged for itself.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Call, Ruling};
@@ -19,7 +20,7 @@ use crate::{files, text};
 /// Where the host does not show what the interactor waits for, this much quiet counts as asking.
 const UNSEEN_PATIENCE: Duration = Duration::from_millis(250);
 const UNGRADED_WARNING: &str = "the interactor wrote an output file, and there is no \
-    checker to grade it; if it leaves the verdict to one, give --checker";
+    answer or checker to grade it; if it leaves the verdict to one, give --checker";
 
 pub fn run(
     jury: &Jury,
@@ -47,7 +48,7 @@ pub fn run(
     let mut attempt = Attempt { situation, was_reading: state.was_reading, ..Attempt::of(finished) };
     attempt.interactor_was_silent = state.solution_spoke_last || state.replies == 0;
     attempt.findings.wrote_too_much =
-        batch::wrote_too_much(jury, case, &attempt.finished, command.folder.as_deref());
+        batch::wrote_too_much(jury, case, &attempt.finished, command.folder.as_ref().map(Path::new));
     attempt.outcome.evidence.transcript = state.transcript.into_bytes();
     attempt.outcome.evidence.stdin = Some(answered.output.clone());
     if answered.status == Status::Stopped(Stop::Unneeded) {
@@ -55,7 +56,10 @@ pub fn run(
         attempt.outcome.evidence.remarks_by = Some(Role::Interactor);
         return Ok(attempt);
     }
-    let response = call.response(answered);
+    let mut response = call.response(answered);
+    if !state.has_listened && !state.end_passed_on {
+        response = response.before_any_dialogue();
+    }
     match (response.ruling, state.end_passed_on) {
         (Ruling::Accepts, _) => drop(response.record(&mut attempt, Reason::Interactor)),
         (Ruling::Rejects, false) => {
@@ -76,11 +80,18 @@ pub fn run(
     if let Some(grader) = grader.filter(|_| attempt.is_clean()) {
         let written =
             if call.exchange.exists() { files::read(&call.exchange, files::DATA_LIMIT)? } else { Vec::new() };
-        let has_tokens = |bytes| text::tokens(bytes).next().is_some();
         match grader {
             // Most interactors give the verdict themselves, and write nothing.
-            Grader::Tokens(_) if !has_tokens(&written) => {}
-            Grader::Tokens(_) => attempt.outcome.warning = Some(UNGRADED_WARNING),
+            Grader::Tokens(_) if text::is_blank(&written) => {}
+            Grader::Tokens(_) if text::is_blank(case.answer()) => {
+                attempt.outcome.warning = Some(UNGRADED_WARNING)
+            }
+            Grader::Tokens(_) => {
+                jury.grade(bench, grader, case, &written, &mut attempt)?;
+                if let Some(fault) = &mut attempt.findings.wrong_answer {
+                    fault.message = format!("in the file that the interactor wrote, {}", fault.message);
+                }
+            }
             Grader::Checkers(_) => jury.grade(bench, grader, case, &written, &mut attempt)?,
         }
     }
@@ -106,6 +117,8 @@ struct State {
     /// The interactor's pipe is full, so the solution's queries are not being read.
     is_backed_up: bool,
     end_passed_on: bool,
+    /// The interactor has read something, or was seen waiting to.
+    has_listened: bool,
     was_reading: bool,
     /// How long the interactor has been quiet in a wait that the host does not show.
     unseen: Duration,
@@ -121,6 +134,7 @@ impl Relay<'_> {
         loop {
             self.forward()?;
             if self.is_decided() {
+                self.state.has_listened |= self.interactor.has_read_input();
                 return Ok((self.solution.finish()?, self.interactor.finish()?, self.state));
             }
             if self.solution.output_has_ended() && !std::mem::replace(&mut end_is_held, true) {
@@ -176,6 +190,7 @@ impl Relay<'_> {
         let asking = interactor.inspect()?;
         state.unseen = if asking == Activity::Unseen { state.unseen + span } else { Duration::ZERO };
         let wants_more = matches!(asking, Activity::Stuck | Activity::Reading);
+        state.has_listened |= wants_more || asking == Activity::Unseen;
         if solution.output_has_ended()
             && !state.end_passed_on
             && (wants_more || state.unseen > UNSEEN_PATIENCE)

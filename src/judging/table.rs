@@ -71,6 +71,8 @@ mod tests {
             errors_size: Size(0),
             idle: Duration::ZERO,
             suspended: false,
+            lacks_output_file: false,
+            written: Vec::new(),
         }
     }
 

@@ -102,15 +102,21 @@ impl Difference<'_> {
             (_, []) => format!("{place}: expected {expected}, but the output ends"),
             ([], _) => format!("the answer is complete, but the output goes on with {got}"),
             _ if expected == got => {
-                let same = self.expected.iter().zip(self.got).take_while(|(a, b)| a == b).count();
+                let same = self.common_start();
                 let [expected, got] = [self.expected, self.got].map(|token| text::clip(&token[same..], 20));
+                let character = String::from_utf8_lossy(&self.expected[..same]).chars().count() + 1;
                 format!(
-                    "{place}, from byte {} of the token: expected \"{expected}\", got \"{got}\"",
-                    same + 1
+                    "{place}, from character {character} of the token: expected \"{expected}\", got \"{got}\""
                 )
             }
             _ => format!("{place}: expected {expected}, got {got}{}", self.hint()),
         }
+    }
+
+    /// How many bytes the two tokens begin with alike, in whole characters.
+    pub fn common_start(&self) -> usize {
+        let same = self.expected.iter().zip(self.got).take_while(|(a, b)| a == b).count();
+        text::character_start(self.expected, same).min(text::character_start(self.got, same))
     }
 
     fn hint(&self) -> String {
@@ -166,7 +172,7 @@ mod tests {
             Comparison::default().first_difference(answer.as_bytes(), output.as_bytes()).unwrap();
         assert_eq!(
             difference.describe("line 1"),
-            r#"line 1, from byte 101 of the token: expected "a", got "b""#
+            r#"line 1, from character 101 of the token: expected "a", got "b""#
         );
     }
 }

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
+use serde::Deserialize;
+
 use super::{
     Comparison, Conventions, Extras, Format, Listed, ProblemLimits, Protocol, Skip, Statement, Test,
     TestFolder, TimeLimit, Tool,
 };
+use crate::process::Streams;
 use crate::toolchain::ProgramSpec;
 use crate::units::Size;
 
@@ -20,6 +23,7 @@ pub struct Draft {
     pub format: Option<Format>,
     pub rules: OwnRules,
     pub comparison: Comparison,
+    pub streams: Streams,
     pub validators: Vec<Tool<ProgramSpec>>,
     pub checkers: Vec<Tool<ProgramSpec>>,
     pub interactor: Option<Tool<ProgramSpec>>,
@@ -64,6 +68,33 @@ pub struct Overrides {
     pub interactor: Option<ProgramSpec>,
     pub protocol: Option<Protocol>,
     pub tolerance: Option<f64>,
+    pub io: Option<Io>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+}
+
+/// What a batch solution's standard input and output are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Io {
+    Pipe,
+    File,
+}
+
+/// The name of a file in a solution's working folder.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FileName(pub String);
+
+impl TryFrom<String> for FileName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        match matches!(name.as_str(), "" | "." | "..") || name.contains(['/', '\0']) || name.len() > 255 {
+            true => Err("write the plain name that the solution opens, such as input.txt"),
+            false => Ok(Self(name)),
+        }
+    }
 }
 
 /// Where the user wrote a setting.
@@ -96,6 +127,7 @@ impl Draft {
             format: None,
             rules: OwnRules::Nothing,
             comparison: Comparison::default(),
+            streams: Streams::FILES,
             validators: Vec::new(),
             checkers: Vec::new(),
             interactor: None,

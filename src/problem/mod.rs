@@ -17,7 +17,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub use comparison::{Comparison, Difference, parse_tolerance};
-pub use draft::{Draft, Origin, Overrides, OwnRules, Stated};
+pub use draft::{Draft, FileName, Io, Origin, Overrides, OwnRules, Stated};
 pub use expectation::{Bound, Expectation, Grade, Listed, Requirement};
 pub use input::{Family, Format, Input, InputError, InputFormat, Puzzle, Referee, Tail, Task};
 pub use limits::{Margins, ProblemLimits, TimeLimit};
@@ -42,6 +42,8 @@ pub struct Problem {
     pub extras: Extras,
     pub solutions: Vec<Listed>,
     pub skips: Vec<Skip>,
+    /// About settings that are honoured, but may be slips.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -112,11 +114,11 @@ impl Problem {
     /// Whether generated inputs can be judged. A checker alone may do, with an empty answer.
     pub fn can_stress(&self) -> bool {
         self.supply.inputs.can_generate()
-            && (self.can_answer() || matches!(self.mode, Mode::Batch(Grader::Checkers(_))))
+            && (self.can_answer() || matches!(self.mode, Mode::Batch { grader: Grader::Checkers(_), .. }))
     }
 
     /// Whether an input can be judged without an answer file.
     pub fn can_answer(&self) -> bool {
-        !matches!((&self.supply.oracle, &self.mode), (Oracle::Files, Mode::Batch(_)))
+        !matches!((&self.supply.oracle, &self.mode), (Oracle::Files, Mode::Batch { .. }))
     }
 }

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Format};
+use crate::process::Streams;
 use crate::verdict::Reason;
 
 /// What one of the problem's own programs does.
@@ -43,7 +44,10 @@ pub enum Grader<P> {
 /// How a case is judged.
 #[derive(Debug, Clone)]
 pub enum Mode<P> {
-    Batch(Grader<P>),
+    Batch {
+        streams: Streams,
+        grader: Grader<P>,
+    },
     /// The input's own referee plays the other side. `controls` tells a person how to move.
     Refereed {
         controls: &'static str,
@@ -146,7 +150,9 @@ impl<P> Grader<P> {
 impl<P> Mode<P> {
     pub fn try_map<'a, Q, E>(&'a self, convert: &mut impl Convert<'a, P, Q, E>) -> Result<Mode<Q>, E> {
         Ok(match self {
-            Self::Batch(grader) => Mode::Batch(grader.try_map(convert)?),
+            Self::Batch { streams, grader } => {
+                Mode::Batch { streams: streams.clone(), grader: grader.try_map(convert)? }
+            }
             Self::Refereed { controls } => Mode::Refereed { controls },
             Self::Interactive { interactor, grader } => Mode::Interactive {
                 interactor: interactor.try_map(Role::Interactor, convert)?,
@@ -157,9 +163,16 @@ impl<P> Mode<P> {
 
     pub fn grader(&self) -> Option<&Grader<P>> {
         match self {
-            Self::Batch(grader) => Some(grader),
+            Self::Batch { grader, .. } => Some(grader),
             Self::Refereed { .. } => None,
             Self::Interactive { grader, .. } => grader.as_ref(),
+        }
+    }
+
+    pub fn streams(&self) -> Option<&Streams> {
+        match self {
+            Self::Batch { streams, .. } => Some(streams),
+            Self::Refereed { .. } | Self::Interactive { .. } => None,
         }
     }
 

@@ -1,9 +1,11 @@
 //! From a draft and the flags to a problem. A setting that would have no effect is refused here.
 
 use super::{
-    Draft, Grader, Inputs, Mode, Oracle, Origin, Overrides, OwnRules, Problem, Protocol, Stated, Supply, Tool,
+    Draft, Grader, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem, Protocol, Stated, Supply,
+    Tool,
 };
 use crate::error::{Result, refuse};
+use crate::process::{Stream, Streams};
 use crate::toolchain::ProgramSpec;
 
 /// The user's settings that are still in force, each with where it was written.
@@ -13,6 +15,9 @@ struct Chosen {
     reference: Option<(ProgramSpec, Stated)>,
     checker: Option<Stated>,
     tolerance: Option<(f64, Stated)>,
+    io: Option<(Io, Stated)>,
+    input_file: Option<Stated>,
+    output_file: Option<Stated>,
 }
 
 impl Draft {
@@ -24,8 +29,14 @@ impl Draft {
         for layer in std::mem::take(&mut self.layers) {
             self.lay(layer, &mut chosen);
         }
-        self.check(&chosen)?;
-        if let Some((tolerance, _)) = chosen.tolerance {
+        self.check_grading(&chosen)?;
+        self.check_streams(&chosen)?;
+        let mut warnings = Vec::new();
+        if let Some((tolerance, stated)) = chosen.tolerance {
+            warnings.extend((tolerance >= 1.0).then(|| {
+                let (setting, meant) = (stated.spell("tolerance"), 0.1f64.min(1.0 / tolerance));
+                format!("{setting} is {tolerance:e}, a relative error within which 0 passes for any number; did you mean {meant:e}?")
+            }));
             let of_tests = self.tests.iter_mut().filter_map(|test| test.extras.comparison.as_mut());
             for comparison in of_tests.chain([&mut self.comparison]) {
                 *comparison = comparison.with_tolerance(tolerance);
@@ -40,7 +51,7 @@ impl Draft {
                 Mode::Interactive { grader: leaves_a_file(&interactor).then_some(grader), interactor }
             }
             (None, OwnRules::Referee { controls }) => Mode::Refereed { controls },
-            (None, _) => Mode::Batch(grader),
+            (None, _) => Mode::Batch { streams: self.streams, grader },
         };
         let oracle = match (chosen.reference, self.rules) {
             (Some((reference, _)), _) => Oracle::Reference(reference),
@@ -63,6 +74,7 @@ impl Draft {
             extras: self.extras,
             solutions: self.solutions,
             skips: self.skips,
+            warnings,
         })
     }
 
@@ -112,12 +124,24 @@ impl Draft {
             (self.checkers, chosen.checker, chosen.tolerance) =
                 (vec![tool(checker)], Some(layer.stated), None);
         }
+        for (stream, name, stated) in [
+            (&mut self.streams.input, layer.input_file, &mut chosen.input_file),
+            (&mut self.streams.output, layer.output_file, &mut chosen.output_file),
+        ] {
+            match (name, layer.io.filter(|_| stream.name().is_none())) {
+                (Some(name), _) => (*stream, *stated) = (Stream::Named(name.0), Some(layer.stated)),
+                (None, Some(Io::Pipe)) => *stream = Stream::Pipe,
+                (None, Some(Io::File)) => *stream = Stream::File,
+                (None, None) => {}
+            }
+        }
+        chosen.io = layer.io.map(|io| (io, layer.stated)).or(chosen.io);
         chosen.generator = layer.generator.or(chosen.generator.take());
         chosen.reference = layer.reference.map(|program| (program, layer.stated)).or(chosen.reference.take());
         chosen.tolerance = layer.tolerance.map(|tolerance| (tolerance, layer.stated)).or(chosen.tolerance);
     }
 
-    fn check(&self, chosen: &Chosen) -> Result<()> {
+    fn check_grading(&self, chosen: &Chosen) -> Result<()> {
         let checker = ("checker", chosen.checker);
         let tolerance = ("tolerance", chosen.tolerance.map(|(_, stated)| stated));
         let reference = ("reference", chosen.reference.as_ref().map(|(_, stated)| *stated));
@@ -138,7 +162,36 @@ impl Draft {
             }
             _ => return Ok(()),
         };
-        match idle.into_iter().find_map(|(setting, stated)| Some(stated?.spell(setting))) {
+        self.refuse_idle(idle, &why)
+    }
+
+    fn check_streams(&self, chosen: &Chosen) -> Result<()> {
+        let io_unless =
+            |true_anyway| ("io", chosen.io.filter(|(io, _)| *io != true_anyway).map(|(_, stated)| stated));
+        if self.is_interactive() {
+            let idle = vec![
+                io_unless(Io::Pipe),
+                ("input-file", chosen.input_file),
+                ("output-file", chosen.output_file),
+            ];
+            return self.refuse_idle(idle, "a dialogue goes through pipes");
+        }
+        match &self.streams {
+            Streams { input: Stream::Named(input), output: Stream::Named(output) } if input == output => {
+                refuse!(
+                    "the input and output files of {} are both named {input}; they must differ",
+                    self.name
+                )
+            }
+            Streams { input: Stream::Named(_), output: Stream::Named(_) } => {
+                self.refuse_idle(vec![io_unless(Io::File)], "its input and output are both named files")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn refuse_idle(&self, settings: Vec<(&str, Option<Stated>)>, why: &str) -> Result<()> {
+        match settings.into_iter().find_map(|(setting, stated)| Some(stated?.spell(setting))) {
             Some(setting) => refuse!("{setting} has no effect on {}: {why}; remove it", self.name),
             None => Ok(()),
         }

@@ -1,5 +1,6 @@
 //! The judge's side of a running program: its pipes, and its warden's news.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
@@ -9,21 +10,24 @@ use rustix::buffer::spare_capacity;
 use rustix::event::PollFlags;
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::{Errno, ioctl_fionread, retry_on_intr};
-use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
 
 use super::capture::BothEnds;
 use super::launcher::{REACH_WARDEN, not_started};
-use super::protocol::{Reply, Request};
-use super::{Activity, Command, Finished, Launcher, Limits, Status, Stop, Usage, clock};
-use crate::error::{OrMachine, Result};
+use super::protocol::{Ending, Reply, Request};
+use super::streams::{self, DEFAULT_PIPE_SIZE, input_pipe, pipe, write_some};
+use super::{
+    Activity, Command, Finished, Launcher, Limits, Pinned, Status, Stop, Stream, Streams, Usage, clock,
+};
+use crate::error::{Error, OrMachine, Result};
 use crate::units::Size;
 
-const DEFAULT_PIPE_SIZE: usize = 64 << 10;
-const LARGEST_PIPE_SIZE: usize = 1 << 20;
+const BLIND: &str =
+    "this host's /proc does not show a program's state, CPU time or memory, so no limit can be enforced";
 
 pub struct Child<'a> {
     launcher: &'a mut Launcher,
     program: PathBuf,
+    pinned: Pinned,
     limits: Limits,
     input: Option<OwnedFd>,
     /// Holding the program's end open means that a write never fails, whenever it exits.
@@ -31,6 +35,8 @@ pub struct Child<'a> {
     sent: usize,
     input_is_full: bool,
     stdout: Option<OwnedFd>,
+    /// In place of that pipe.
+    output_file: Option<File>,
     stderr: Option<OwnedFd>,
     /// Held so that the end of a stream that nobody awaits wakes nobody.
     _held_open: [Option<OwnedFd>; 2],
@@ -38,7 +44,7 @@ pub struct Child<'a> {
     errors: BothEnds,
     listening: bool,
     stopping: bool,
-    ending: Option<(Status, Usage)>,
+    ending: Option<Ending>,
     idle: Duration,
     cpu_seen: Duration,
     pub(super) suspended: bool,
@@ -55,44 +61,46 @@ pub(super) enum Source {
 }
 
 impl<'a> Child<'a> {
+    /// With `streams`, `input` is all that the program will get.
     pub(super) fn start(
         launcher: &'a mut Launcher,
         command: &Command,
         limits: Limits,
         input: &[u8],
-        is_batch: bool,
+        streams: Option<&Streams>,
     ) -> Result<Self> {
         launcher.cancel.check()?;
-        let pipe = || pipe_with(PipeFlags::CLOEXEC).or_machine("open a pipe");
-        let (input_far_end, input_end) = pipe()?;
-        let (stdout, stdout_far_end) = pipe()?;
+        let (is_batch, streams) = (streams.is_some(), streams.unwrap_or(&Streams::PIPES));
+        let (input_far_end, input_end, sent) = match streams.input {
+            Stream::Pipe => input_pipe(input).map(|(far_end, end, sent)| (far_end, Some(end), sent))?,
+            _ => (streams::input_file(input).or_machine("hold an input in memory")?, None, input.len()),
+        };
+        let (stdout, stdout_far_end, output_file) = match streams.output {
+            Stream::Pipe => pipe().map(|(end, far_end)| (Some(end), Some(far_end), None))?,
+            _ => (None, None, Some(streams::output_file().or_machine("hold an output in memory")?)),
+        };
+        if let Some(stdout) = stdout.as_ref().filter(|_| !is_batch) {
+            fcntl_setfl(stdout, OFlags::NONBLOCK).or_machine("set up a pipe")?;
+        }
         let (stderr, stderr_far_end) = pipe()?;
-        fcntl_setfl(&input_end, OFlags::NONBLOCK).or_machine("set up a pipe")?;
-        if !is_batch {
-            fcntl_setfl(&stdout, OFlags::NONBLOCK).or_machine("set up a pipe")?;
-        }
-        if input.len() > DEFAULT_PIPE_SIZE {
-            // Only a saving of wake-ups, so a refusal does no harm.
-            let _ = fcntl_setpipe_size(&input_end, input.len().min(LARGEST_PIPE_SIZE));
-        }
-        let sent = write_some(&input_end, input)?;
-        let input_end = (!is_batch || sent < input.len()).then_some(input_end);
-        let descriptors = [input_far_end.as_fd(), stdout_far_end.as_fd(), stderr_far_end.as_fd()];
-        launcher
-            .channel
-            .send_with(&Request::Start(command.clone(), limits), &descriptors)
-            .or_machine(REACH_WARDEN)?;
+        let output_end = stdout_far_end.iter().map(AsFd::as_fd).chain(output_file.iter().map(AsFd::as_fd));
+        let descriptors: Vec<_> =
+            [input_far_end.as_fd()].into_iter().chain(output_end).chain([stderr_far_end.as_fd()]).collect();
+        let request = Request::Start(Box::new(command.clone()), limits, streams.clone());
+        launcher.channel.send_with(&request, &descriptors).or_machine(REACH_WARDEN)?;
         Ok(Self {
             launcher,
-            program: command.program.clone(),
+            program: command.program.clone().into(),
+            pinned: command.pinned.clone(),
             limits,
-            input: input_end,
+            input: input_end.filter(|_| !is_batch || sent < input.len()),
             input_far_end,
             sent,
             input_is_full: sent < input.len(),
-            stdout: Some(stdout),
+            stdout,
+            output_file,
             stderr: Some(stderr),
-            _held_open: [is_batch.then_some(stdout_far_end), Some(stderr_far_end)],
+            _held_open: [stdout_far_end.filter(|_| is_batch), Some(stderr_far_end)],
             output: Vec::new(),
             errors: BothEnds::default(),
             listening: true,
@@ -124,6 +132,10 @@ impl<'a> Child<'a> {
         self.input_is_full || ioctl_fionread(&self.input_far_end).is_ok_and(|unread| unread > 0)
     }
 
+    pub fn has_read_input(&self) -> bool {
+        ioctl_fionread(&self.input_far_end).is_ok_and(|unread| unread < self.sent as u64)
+    }
+
     /// All that it has printed so far within the output limit.
     pub fn output(&self) -> &[u8] {
         &self.output[..self.output.len().min(self.limits.output.0 as usize)]
@@ -149,7 +161,7 @@ impl<'a> Child<'a> {
     }
 
     pub fn status(&self) -> Option<Status> {
-        self.ending.map(|(status, _)| status)
+        self.ending.as_ref().map(|ending| ending.status)
     }
 
     /// What it is doing. It counts as waiting for input only if it has read all that was sent and
@@ -199,7 +211,11 @@ impl<'a> Child<'a> {
 
     /// Ends it if it still runs, and gives its account.
     pub fn finish(mut self) -> Result<Finished> {
-        let (status, usage) = self.end()?;
+        let Ending { status, usage, lacks_output_file, written } = self.end()?;
+        self.pinned.check()?;
+        if let Some(file) = &self.output_file {
+            self.output = streams::read_output(file, self.limits.output).or_machine("read an output")?;
+        }
         let errors = std::mem::take(&mut self.errors);
         Ok(Finished {
             status,
@@ -210,14 +226,16 @@ impl<'a> Child<'a> {
             errors: errors.into_bytes(),
             idle: self.idle,
             suspended: self.suspended,
+            lacks_output_file,
+            written,
         })
     }
 
-    fn end(&mut self) -> Result<(Status, Usage)> {
+    fn end(&mut self) -> Result<Ending> {
         self.stop(Stop::Unneeded)?;
         loop {
-            match self.ending {
-                Some(ending) => return Ok(ending),
+            match &self.ending {
+                Some(ending) => return Ok(ending.clone()),
                 None => self.receive()?,
             };
         }
@@ -257,18 +275,28 @@ impl<'a> Child<'a> {
                 return Ok(Some(activity));
             }
             Reply::Stopping => self.stopping = true,
-            Reply::Ended(status, usage) => {
-                self.ending = Some((status, usage));
-                self.stopping = matches!(status, Status::Stopped(_));
+            Reply::Ended(ending) => {
+                self.stopping = matches!(ending.status, Status::Stopped(_));
+                self.ending = Some(ending);
                 self.drain()?;
             }
-            Reply::NotStarted(errno) => {
-                self.ending = Some((Status::Stopped(Stop::Unneeded), Usage::default()));
-                return Err(not_started(&self.program, errno));
+            Reply::NotStarted(errno) => return self.abandon(not_started(&self.program, errno)),
+            Reply::FilesFailed(errno) => {
+                let cause = crate::error::plainly(&io::Error::from_raw_os_error(errno));
+                return self
+                    .abandon(Error::Judge(format!("cannot copy a program's input or output file: {cause}")));
             }
+            Reply::Blind => return self.abandon(Error::Judge(BLIND.into())),
             Reply::Ready | Reply::SandboxFailed(_) => {}
         }
         Ok(None)
+    }
+
+    fn abandon<T>(&mut self, error: Error) -> Result<T> {
+        let status = Status::Stopped(Stop::Unneeded);
+        self.ending =
+            Some(Ending { status, usage: Usage::default(), lacks_output_file: false, written: Vec::new() });
+        self.pinned.check().and(Err(error))
     }
 
     /// Every writer is dead, so what the pipes hold is all there is.
@@ -327,15 +355,5 @@ impl<'a> Child<'a> {
 impl Drop for Child<'_> {
     fn drop(&mut self) {
         let _ = self.end();
-    }
-}
-
-fn write_some(pipe: &OwnedFd, bytes: &[u8]) -> Result<usize> {
-    if bytes.is_empty() {
-        return Ok(0);
-    }
-    match retry_on_intr(|| rustix::io::write(pipe, bytes)) {
-        Err(Errno::AGAIN) => Ok(0),
-        written => written.map_err(io::Error::from).or_machine("write to a pipe"),
     }
 }

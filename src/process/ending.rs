@@ -1,5 +1,6 @@
 //! How a program ended, and what it used.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::time::Duration;
 
@@ -49,6 +50,10 @@ pub struct Finished {
     pub idle: Duration,
     /// The judge was not running for a while, so the wall limit went unwatched.
     pub suspended: bool,
+    /// It was to write its output to a named file, and did not.
+    pub lacks_output_file: bool,
+    /// The files that it wrote in its working folder, if they were to be listed.
+    pub written: Vec<OsString>,
 }
 
 impl Finished {

@@ -3,12 +3,15 @@
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::Duration;
 
 pub use libc::{SIGINT, SIGPIPE, SIGTERM};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Access, Mode};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+use crate::units::Size;
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
@@ -22,6 +25,12 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 pub fn file_identity(path: &Path) -> io::Result<String> {
     let file = path.metadata()?;
     Ok(format!("{}:{}:{}.{}", file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+}
+
+/// `None` where the file system does not count it.
+pub fn free_space(path: &Path) -> Option<Size> {
+    let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(Size(disk.f_bavail.saturating_mul(disk.f_frsize)))
 }
 
 /// Whether the reader of the judge's standard output has gone.
@@ -48,4 +57,19 @@ pub fn raise_descriptor_limit(workers: usize) {
         let current = Some(needed.min(maximum.unwrap_or(needed)));
         let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
     }
+}
+
+/// A warning, if a hard limit keeps a program's stack from growing to its memory limit.
+pub fn stack_shortfall(memory: Size) -> Option<String> {
+    let most = getrlimit(Resource::Stack).maximum.map(Size).filter(|most| *most < memory)?;
+    Some(format!(
+        "the stack cannot grow past {most}, so deep recursion may be RE here and pass elsewhere; \
+         `ulimit -s` sets that hard limit for good, so use `ulimit -S -s`, or a new shell"
+    ))
+}
+
+/// Waits until a file that is written gets a later time than any that was written before.
+pub fn await_next_timestamp() {
+    const LONGEST_KERNEL_TICK: Duration = Duration::from_millis(10);
+    std::thread::sleep(LONGEST_KERNEL_TICK);
 }

@@ -8,11 +8,29 @@ use std::sync::Mutex;
 use tempfile::TempDir;
 
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_ARGUMENT};
-use super::{Activity, Child, Clock, Command, Finished, Limits, Sandbox, Wake, sandbox};
+use super::{Activity, Child, Clock, Command, Finished, Limits, Sandbox, Streams, Wake, sandbox};
 use crate::cancel::Cancel;
 use crate::error::{Error, OrMachine, Result};
 
 pub(super) const REACH_WARDEN: &str = "reach the helper process that watches the program";
+
+/// Variables that would make a verdict depend on the user's shell: by hiding a missing flush or an
+/// assertion, by changing what is printed, or by adding to a runtime's flags.
+const WITHHELD: [&str; 13] = [
+    "LANGUAGE",
+    "FORCE_COLOR",
+    "PYTHONUNBUFFERED",
+    "PYTHONOPTIMIZE",
+    "PYTHONINSPECT",
+    "PYTHONIOENCODING",
+    "PYTHONWARNINGS",
+    "JAVA_TOOL_OPTIONS",
+    "_JAVA_OPTIONS",
+    "JDK_JAVA_OPTIONS",
+    "NODE_OPTIONS",
+    "GOGC",
+    "GOMEMLIMIT",
+];
 
 /// Runs programs, one at a time.
 pub struct Launcher {
@@ -38,11 +56,13 @@ impl Unused {
         let (channel, theirs) = Channel::pair().or_machine("open a socket")?;
         let mut command = std::process::Command::new("/proc/self/exe");
         command.arg0("warden").arg(WARDEN_ARGUMENT).stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
-        // Container images often set this, and it would hide a missing flush.
-        command.env_remove("PYTHONUNBUFFERED");
+        for name in WITHHELD {
+            command.env_remove(name);
+        }
         if is_for_sandbox {
             command.env_clear().envs(sandbox::ENVIRONMENT);
         }
+        command.env("LC_ALL", "C.UTF-8");
         Ok(Self { channel, warden: command.spawn().or_machine("start a helper process")?, cores: cores() })
     }
 }
@@ -65,7 +85,7 @@ impl Launcher {
         let spare = || SPARE.lock().ok()?.take_if(|spare| sandbox.is_none() && spare.cores == cores);
         let Unused { channel, warden, .. } = spare().map_or_else(|| Unused::start(sandbox.is_some()), Ok)?;
         let setup =
-            Setup { sandbox: sandbox.cloned(), scratch: scratch.as_ref().map(|dir| dir.path().to_owned()) };
+            Setup { sandbox: sandbox.cloned(), scratch: scratch.as_ref().map(|dir| dir.path().into()) };
         let mut launcher = Self { channel, cancel: cancel.clone(), cores, warden, _scratch: scratch };
         launcher.channel.send(&setup).or_machine(REACH_WARDEN)?;
         if sandbox.is_some() {
@@ -93,21 +113,40 @@ impl Launcher {
 
     /// Starts a program to talk with. As much of `input` as fits awaits it in the pipe.
     pub fn start(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Child<'_>> {
-        Child::start(self, command, limits, input, false)
+        Child::start(self, command, limits, input, None)
     }
 
     /// Runs a program on a fixed input until it ends or passes a limit.
-    pub fn run(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Finished> {
-        let mut child = Child::start(self, command, limits, input, true)?;
+    pub fn run(
+        &mut self,
+        command: &Command,
+        limits: Limits,
+        input: &[u8],
+        streams: &Streams,
+    ) -> Result<Finished> {
+        self.run_and(command, limits, input, streams, || {})
+    }
+
+    /// Like [`Launcher::run`], with something to do now and then while it lasts.
+    pub fn run_and(
+        &mut self,
+        command: &Command,
+        limits: Limits,
+        input: &[u8],
+        streams: &Streams,
+        mut meanwhile: impl FnMut(),
+    ) -> Result<Finished> {
+        let mut child = Child::start(self, command, limits, input, Some(streams))?;
         let mut clock = Clock::start();
         while !child.has_ended() {
             if child.send(input)? {
                 child.close_input();
             }
-            if let Wake::Quiet(span) = clock.wait(&mut [&mut child])?
-                && child.inspect()? != Activity::Running
-            {
-                child.charge_idle(span)?;
+            if let Wake::Quiet(span) = clock.wait(&mut [&mut child])? {
+                meanwhile();
+                if child.inspect()? != Activity::Running {
+                    child.charge_idle(span)?;
+                }
             }
         }
         child.finish()

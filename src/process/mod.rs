@@ -10,14 +10,15 @@ mod clock;
 mod ending;
 mod host;
 mod launcher;
+mod pinned;
 mod protocol;
 mod sandbox;
+mod streams;
 #[allow(unsafe_code)]
 mod sys;
 mod warden;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -26,11 +27,13 @@ pub use child::Child;
 pub use clock::{Clock, Wake};
 pub use ending::{Finished, Status, Stop, Usage};
 pub use host::{
-    SIGINT, SIGPIPE, SIGTERM, file_identity, is_executable, make_executable, output_is_closed, pin_thread,
-    raise_descriptor_limit,
+    SIGINT, SIGPIPE, SIGTERM, await_next_timestamp, file_identity, free_space, is_executable,
+    make_executable, output_is_closed, pin_thread, raise_descriptor_limit, stack_shortfall,
 };
 pub use launcher::Launcher;
+pub use pinned::Pinned;
 pub use sandbox::Sandbox;
+pub use streams::{Stream, Streams};
 pub use warden::serve_if_warden;
 
 use crate::units::Size;
@@ -39,12 +42,17 @@ use crate::units::Size;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Command {
     /// An absolute path.
-    pub program: PathBuf,
+    pub program: OsString,
     pub args: Vec<OsString>,
     /// The working folder, if not the judge's own.
-    pub folder: Option<PathBuf>,
+    pub folder: Option<OsString>,
     /// Set on top of the inherited environment.
-    pub env: Vec<(String, String)>,
+    pub env: Vec<(String, OsString)>,
+    /// The user's files that it is read from at each start.
+    #[serde(skip)]
+    pub pinned: Pinned,
+    /// Whether to find out which files it writes in its working folder, which takes time.
+    pub lists_writes: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

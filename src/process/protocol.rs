@@ -1,9 +1,9 @@
 //! The messages between the judge and a warden.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::io::{Errno, retry_on_intr};
@@ -14,19 +14,19 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Command, Limits, Sandbox, Status, Stop, Usage};
+use super::{Activity, Command, Limits, Sandbox, Status, Stop, Streams, Usage};
 
 /// The argument that makes the judge's binary act as a warden.
 pub const WARDEN_ARGUMENT: &str = "--serve-as-warden";
 
 const LARGEST_MESSAGE: usize = 128 << 10;
 
-/// The first message to a warden.
+/// The first message to a warden. Paths travel as `OsString`, since serde takes only UTF-8 ones.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub sandbox: Option<Sandbox>,
     /// A folder to remove at the end, however the judge ends.
-    pub scratch: Option<PathBuf>,
+    pub scratch: Option<OsString>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub enum Request {
     /// The judge has written the sandbox's user and group maps.
     Mapped,
     /// Comes with the program's three standard descriptors.
-    Start(Command, Limits),
+    Start(Box<Command>, Limits, Streams),
     /// Answered by `Seen`, unless `Ended` is already on its way.
     Inspect,
     Stop(Stop),
@@ -54,7 +54,19 @@ pub enum Reply {
     /// The program passed a limit and is about to be killed: the end of its output is not its own.
     Stopping,
     /// The program and all its descendants are gone.
-    Ended(Status, Usage),
+    Ended(Ending),
+    /// The host does not show the program, so it was ended.
+    Blind,
+    /// Its files could not be put in place or collected, with the system's error number.
+    FilesFailed(i32),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Ending {
+    pub status: Status,
+    pub usage: Usage,
+    pub lacks_output_file: bool,
+    pub written: Vec<OsString>,
 }
 
 /// One end of a socket that keeps message boundaries and carries descriptors.

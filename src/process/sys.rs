@@ -185,6 +185,8 @@ pub struct Exec<'a> {
     pub arguments: &'a StringList,
     pub environment: &'a StringList,
     pub folder: Option<&'a CStr>,
+    /// A hard limit on the size of any file that it writes.
+    pub largest_file: Option<u64>,
     /// Standard input, output and error, all above descriptor 2.
     pub stdio: [BorrowedFd<'a>; 3],
 }
@@ -223,6 +225,9 @@ extern "C" fn become_program(attempt: *mut c_void) -> c_int {
             && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0
             && (0..).zip(exec.stdio).all(|(target, source)| libc::dup2(source.as_raw_fd(), target) == target)
             && exec.folder.is_none_or(|folder| libc::chdir(folder.as_ptr()) == 0)
+            && exec.largest_file.is_none_or(|size| {
+                libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: size, rlim_max: size }) == 0
+            })
             && libc::sigprocmask(libc::SIG_SETMASK, no_signals.as_ptr(), ptr::null_mut()) == 0;
         if ready {
             libc::execve(

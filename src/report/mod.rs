@@ -50,7 +50,6 @@ impl Reports {
         documents.extend(formats.junit.clone().map(|path| (path, Box::<junit::Junit>::default() as _)));
         documents.extend(formats.html.clone().map(|path| (path, Box::<html::Page>::default() as _)));
         for (path, _) in &documents {
-            files::check_writable(path).map_err(|cause| unwritable(path, &cause))?;
             if holds_other_work(path) {
                 refuse!(
                     "{} exists and is not a report; \
@@ -58,6 +57,12 @@ impl Reports {
                     path.display()
                 );
             }
+        }
+        if let Some(error) =
+            documents.iter().find_map(|(path, _)| Some(unwritable(path, &files::check_writable(path).err()?)))
+        {
+            documents.iter().for_each(|(path, _)| discard(path));
+            return Err(error);
         }
         if formats.junit.is_some() && formats.junit == formats.html {
             refuse!("--junit and --html name the same file");
@@ -82,9 +87,17 @@ impl Reports {
         for (path, document) in &self.documents {
             if let Err(cause) = files::write_atomically(path, &document.render()) {
                 print_error(&self.console, &unwritable(path, &cause));
+                discard(path);
                 self.has_lost_a_document = true;
             }
         }
+    }
+}
+
+/// An earlier report must not be taken for this run's.
+fn discard(path: &Path) {
+    if let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) {
+        let _ = std::fs::remove_file(&real).or_else(|_| std::fs::write(&real, b""));
     }
 }
 
@@ -98,9 +111,11 @@ fn holds_other_work(path: &Path) -> bool {
 }
 
 fn unwritable(path: &Path, cause: &std::io::Error) -> Error {
+    let is_full = matches!(cause.kind(), std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded);
     let cause =
         if files::folder_of(path).is_dir() { plainly(cause) } else { "its folder does not exist".into() };
-    Error::Usage(format!(
+    let kind = if is_full { Error::Judge } else { Error::Usage };
+    kind(format!(
         "cannot write the report {}: {}",
         path.display(),
         cause.split(" at path").next().unwrap_or_default()

@@ -15,6 +15,7 @@ pub fn run_settings(run: &RunInfo) -> String {
     let mut parts = Vec::from_iter(
         run.limits.map(|limits| format!("{}, {}", show_millis(limits.time_ms), Size::kib(limits.memory_kib))),
     );
+    parts.extend(run.tolerance.map(|tolerance| format!("tolerance {tolerance:e}")));
     parts.extend(run.seeds.map(|seeds| match seeds.count {
         Some(count) => format!("seeds {} to {}", seeds.first, (seeds.first + count).saturating_sub(1)),
         None => format!("seeds from {}", seeds.first),

@@ -28,7 +28,8 @@ impl Progress {
         let shown = (io::stderr().is_terminal() && !is_piped).then(|| {
             let (bar, (alive, ended)) = (ProgressBar::hidden(), mpsc::channel());
             let delayed = bar.clone();
-            std::thread::spawn(move || {
+            // Without the thread, there is only no bar.
+            let _ = std::thread::Builder::new().spawn(move || {
                 if ended.recv_timeout(DELAY) == Err(RecvTimeoutError::Timeout) {
                     delayed.set_draw_target(ProgressDrawTarget::stderr());
                     delayed.enable_steady_tick(Duration::from_millis(100));

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::trial::{CaseResult, Kept, Trial};
-use super::{Journal, Seeded, Tests, timing};
+use super::{Journal, Seeded, Tests, blanks, timing};
 use crate::error::Result;
 use crate::events::{CaseReport, Stopped};
 use crate::problem::{Bound, Grade, Margins, Requirement, TimeLimit};
@@ -68,7 +68,9 @@ pub fn declared(
 ) -> Result<Audit> {
     let mut audit = Audit::default();
     for tests in tests_then_seeds(trial, seeds) {
+        let mut blanks = 0;
         let stopped = trial.run(&tests, |mut result| {
+            blanks += u64::from(result.is_blank);
             audit.note(journal, &result.report);
             if verdict == Verdict::Accepted {
                 result
@@ -84,6 +86,9 @@ pub fn declared(
         })?;
         if stopped == Stopped::Failure {
             return Ok(audit);
+        }
+        if blanks > 0 && Some(blanks) == tests.count() {
+            blanks::examine(trial, journal, &tests)?;
         }
     }
     if verdict != Verdict::Accepted {

@@ -38,11 +38,14 @@ impl<'a> Excerpts<'a> {
             .filter(|_| outcome.reason() == Some(Reason::WrongOutput))
             .and_then(|jury| jury.difference(case, &evidence.output));
         match (&self.problem.mode, difference) {
-            (Mode::Batch(_), Some(difference)) => sections.extend([
-                ("expected", in_context(case.answer(), difference.answer_offset)),
-                ("output", in_context(&evidence.output, difference.output_offset)),
+            (Mode::Batch { .. }, Some(difference)) => sections.extend([
+                ("expected", in_context(case.answer(), difference.answer_offset + difference.common_start())),
+                (
+                    "output",
+                    in_context(&evidence.output, difference.output_offset + difference.common_start()),
+                ),
             ]),
-            (Mode::Batch(_), None) => {
+            (Mode::Batch { .. }, None) => {
                 let answer = if outcome.reason() == Some(Reason::Rejected) { case.answer() } else { b"" };
                 sections.extend([
                     ("expected", text::excerpt(answer, most)),
@@ -82,7 +85,11 @@ fn in_context(bytes: &[u8], offset: usize) -> Vec<String> {
         (1..).zip(bytes.split_inclusive(|&byte| byte == b'\n')).skip(number.saturating_sub(AROUND + 1));
     let mut shown = Vec::new();
     for (index, line) in lines.take_while(|(index, _)| *index <= number + AROUND) {
-        let skipped = if index == number && column > WIDTH - BEFORE { column - BEFORE } else { 0 };
+        let skipped = if index == number && column > WIDTH - BEFORE {
+            text::character_start(line, column - BEFORE)
+        } else {
+            0
+        };
         let (mark, dots) = (if index == number { '>' } else { ' ' }, if skipped > 0 { "..." } else { "" });
         shown.push(format!(
             "{mark}{index:>width$}: {dots}{}",

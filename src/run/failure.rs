@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::excerpts::Excerpts;
 use super::shrink::Reduced;
-use super::{Journal, Repeat, Runner, TestChoice};
+use super::{Journal, Pool, Repeat, Runner, TestChoice};
 use crate::error::plainly;
 use crate::events::{Failure, FailureReport, Shrunk, Stage};
 use crate::formats::saved::{self, CaseFiles, Unsaved};
-use crate::judging::{JudgedCase, Jury};
+use crate::judging::{Bench, JudgedCase, Jury};
 use crate::problem::{Mode, Problem};
-use crate::toolchain::ProgramSpec;
+use crate::toolchain::{Program, ProgramSpec};
 use crate::{files, text};
 
 pub struct FailureWriter<'a> {
@@ -38,8 +38,9 @@ impl FailureWriter<'_> {
         (failure.input, failure.stdin) = (shown(saved::INPUT), shown(saved::STDIN));
         let has_run = failure.stage == Stage::Run;
         let invocation = &self.runner.invocation;
-        failure.replay = (folder.as_ref().filter(|_| has_run && is_new))
-            .map(|folder| text::shell_line([&invocation.judge, "replay", &folder.to_string_lossy()]));
+        failure.replay = (folder.as_ref().filter(|_| has_run && is_new)).map(|folder| {
+            text::shell_line([invocation.judge.as_ref(), "replay".as_ref(), folder.as_os_str()])
+        });
         // A test of the problem's own may have settings that a saved input would lose.
         let of_saved_input =
             file(saved::INPUT).filter(|_| has_run && choice.cases.is_empty()).map(|input| TestChoice {
@@ -114,7 +115,7 @@ impl FailureWriter<'_> {
     fn files_of<'c>(&self, JudgedCase { case, outcome }: &'c JudgedCase) -> CaseFiles<'c> {
         let evidence = &outcome.evidence;
         // A checker that needs no answer is still given an empty one.
-        let stand_in = matches!(self.problem.mode, Mode::Batch(_)).then_some(&b""[..]);
+        let stand_in = matches!(self.problem.mode, Mode::Batch { .. }).then_some(&b""[..]);
         CaseFiles {
             input: &case.input.text,
             answer: case.answer.as_deref().or(stand_in).filter(|_| outcome.stage == Stage::Run),
@@ -130,4 +131,13 @@ impl FailureWriter<'_> {
 /// The file that an annotation about this program belongs on.
 pub fn source_file(program: &ProgramSpec) -> Option<String> {
     program.named_files().last().map(|file| files::shorten(file).to_string_lossy().into_owned())
+}
+
+/// Adds to a failure's message what running it again in other ways shows. It is only advice, so an
+/// error on the way loses nothing else.
+pub fn advise(jury: &Jury, solution: &Program, pool: &Pool, judged: &mut JudgedCase) {
+    let advice = jury.advice(&mut Bench::new(&pool.cancel), solution, judged);
+    if let (Ok(Some(advice)), Some(fault)) = (advice, &mut judged.outcome.fault) {
+        fault.message = format!("{}; {advice}", fault.message);
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Runner, Seeded, require_validators, required};
 use crate::error::{Result, refuse};
-use crate::judging::{Bench, Case, Loader, Strictness, Unloaded, build_supply, read_input};
+use crate::judging::{Bench, Case, Loader, Strictness, TestData, Unloaded, build_supply, read_input};
 use crate::problem::{Problem, Role, Supply};
 use crate::toolchain::Program;
 
@@ -24,6 +24,7 @@ pub fn generate(
     let loader = Loader {
         problem,
         supply: &supply(runner, problem, |role| wants_answers || role != Role::Reference)?,
+        test_data: &TestData::of(&problem.tests),
     };
     let mut bench = Bench::new(&runner.pool.cancel);
     for seed in (seeded.seeds.first..).take(seeded.seeds.count.unwrap_or(1) as usize) {
@@ -50,7 +51,11 @@ pub fn validate(
     paths: &[PathBuf],
     strictness: Strictness,
 ) -> Result<Vec<Legality>> {
-    let loader = Loader { problem, supply: &supply(runner, problem, |role| role == Role::Validator)? };
+    let loader = Loader {
+        problem,
+        supply: &supply(runner, problem, |role| role == Role::Validator)?,
+        test_data: &TestData::default(),
+    };
     if !loader.supply.can_validate() {
         refuse!("{} has no validator that runs here; give one with --validator", problem.name);
     }

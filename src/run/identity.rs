@@ -3,7 +3,7 @@
 use super::{Plan, Runner, Tests};
 use crate::digest::Digest;
 use crate::events::{LimitsReport, RunInfo};
-use crate::problem::Problem;
+use crate::problem::{Grader, Problem};
 use crate::toolchain::ProgramSpec;
 use crate::units::millis;
 
@@ -21,6 +21,12 @@ pub fn describe(runner: &Runner, problem: &Problem, solution: &ProgramSpec, plan
         }),
         seeds: seeded.map(|seeded| seeded.seeds),
         shard: seeded.and_then(|seeded| seeded.shard),
+        tolerance: match problem.mode.grader() {
+            Some(Grader::Tokens(comparison)) => {
+                comparison.relative_tolerance.or(comparison.absolute_tolerance)
+            }
+            _ => None,
+        },
         keep_going: plan.keep_going,
         sandbox: runner.conditions.sandbox.is_some(),
         ..RunInfo::new(plan.job)
@@ -42,6 +48,7 @@ fn problem_hash(runner: &Runner, problem: &Problem, tests: &Tests) -> String {
         test_folder: _,
         solutions: _,
         skips: _,
+        warnings: _,
     } = problem;
     let mut hash = |_, program| Ok::<_, std::convert::Infallible>(runner.toolchain.hash(program));
     let (Ok(mode), Ok(supply)) = (mode.try_map(&mut hash), supply.try_map(&mut hash));

@@ -1,6 +1,7 @@
 //! Many cases: scheduling, stress, shrinking, verifying. All that happens is told as events.
 
 mod audit;
+mod blanks;
 mod excerpts;
 mod failure;
 mod generate;
@@ -26,7 +27,7 @@ pub use repeat::{Invocation, Repeat};
 pub use selection::{SeedChoice, Seeded, TestChoice, Tests};
 pub use single::{Plan, judge_solution};
 pub use verify::{VerifyOptions, verify};
-pub use watched::Watched;
+pub use watched::{Look, Watched};
 
 use crate::error::{Error, Result, refuse};
 use crate::formats::saved::Conditions;
@@ -48,7 +49,7 @@ pub struct Runner {
 /// A problem, and how to name it on the command line. The current folder needs no name.
 pub struct Named {
     pub problem: Problem,
-    pub argument: Option<String>,
+    pub argument: Option<std::ffi::OsString>,
 }
 
 impl Runner {

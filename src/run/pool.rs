@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Instant;
 
 use crate::cancel::Cancel;
-use crate::error::{Error, OrMachine, Result};
+use crate::error::{Error, OrMachine, Result, unless_it_panics};
 use crate::events::Stopped;
 use crate::judging::Bench;
 use crate::process::{pin_thread, raise_descriptor_limit};
@@ -95,7 +95,7 @@ impl Pool {
                     .unwrap_or_else(PoisonError::into_inner);
                 let Some(index) = state.claim(extent, &cancel) else { return Ok(()) };
                 drop(state);
-                finished = Some((index, work(&mut bench, index)));
+                finished = Some((index, unless_it_panics(|| work(&mut bench, index))));
             }
         };
         std::thread::scope(|scope| {
@@ -162,7 +162,7 @@ impl<T: Weighed, Deliver: FnMut(T) -> Result<ControlFlow<()>>> Queue<T, Deliver>
             if self.end.is_some() {
                 continue;
             }
-            self.end = match result.and_then(&mut self.deliver) {
+            self.end = match result.and_then(|result| unless_it_panics(|| (self.deliver)(result))) {
                 // After Ctrl-C, what had finished behind an unfinished piece is still reported.
                 Ok(ControlFlow::Continue(())) | Err(Error::Cancelled) => continue,
                 Ok(ControlFlow::Break(())) => Some(Ok(Stopped::Failure)),
@@ -170,5 +170,18 @@ impl<T: Weighed, Deliver: FnMut(T) -> Result<ControlFlow<()>>> Queue<T, Deliver>
             };
             cancel.cancel();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_one_worker_is_an_error_and_keeps_no_other_waiting() {
+        let (pool, items) =
+            (Pool { jobs: 4, pin: false, cancel: Cancel::default() }, Vec::from_iter(0..100_000));
+        let result = pool.map(&items, |_, &item| if item == 3 { panic!("a bug") } else { Ok(()) }, || {});
+        assert!(matches!(result, Err(Error::Judge(_))));
     }
 }

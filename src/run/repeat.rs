@@ -1,5 +1,6 @@
 //! The command that repeats a verdict.
 
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::TestChoice;
@@ -12,14 +13,14 @@ use crate::{text, units};
 pub struct Invocation {
     /// The judge, as the user called it.
     pub judge: String,
-    pub flags: Vec<String>,
+    pub flags: Vec<OsString>,
 }
 
 /// Which command does it. `argument` names the problem.
 #[derive(Clone, Copy)]
 pub enum Repeat<'a> {
     Test {
-        argument: Option<&'a str>,
+        argument: Option<&'a OsStr>,
         solution: &'a ProgramSpec,
     },
     /// `is_saved_solution` is false if `--solution` named another.
@@ -30,7 +31,7 @@ pub enum Repeat<'a> {
     },
     /// The problem is at fault, and no solution had a part in it.
     Verify {
-        argument: Option<&'a str>,
+        argument: Option<&'a OsStr>,
     },
 }
 
@@ -43,7 +44,7 @@ impl<'a> Repeat<'a> {
     }
 
     pub(super) fn command(self, invocation: &Invocation, problem: &Problem, choice: &TestChoice) -> String {
-        let mut words = vec![invocation.judge.clone()];
+        let mut words = vec![OsString::from(&invocation.judge)];
         match self {
             Self::Test { argument, solution } => {
                 words.push("test".into());
@@ -53,11 +54,11 @@ impl<'a> Repeat<'a> {
                 words.extend(choice.words());
                 // Timing the submissions again might give another limit.
                 if let TimeLimit::Derived(limit, _) = problem.limits.time {
-                    words.extend(["--time-limit".into(), units::exact_duration(limit)]);
+                    words.extend(text::flag("--time-limit", Some(units::exact_duration(limit))));
                 }
             }
             Self::Replay { folder, solution, is_saved_solution } => {
-                words.extend(["replay".into(), as_operand(folder.to_string_lossy().into_owned())]);
+                words.extend(["replay".into(), as_operand(folder.into())]);
                 words.extend(text::flag("--solution", (!is_saved_solution).then(|| solution.as_argument())));
             }
             Self::Verify { argument } => {
@@ -70,6 +71,6 @@ impl<'a> Repeat<'a> {
 }
 
 /// A name that starts with a dash would be read as a flag.
-fn as_operand(name: String) -> String {
-    if name.starts_with('-') { format!("./{name}") } else { name }
+fn as_operand(name: OsString) -> OsString {
+    if name.as_encoded_bytes().starts_with(b"-") { Path::new(".").join(name).into() } else { name }
 }

@@ -1,6 +1,7 @@
 //! Which tests a run takes: a list, or a range of seeds.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -66,10 +67,13 @@ impl TestChoice {
         }
     }
 
-    pub(super) fn words(&self) -> Vec<String> {
+    pub(super) fn words(&self) -> Vec<OsString> {
         let cases = self.cases.iter().map(|name| text::flag("--case", Some(name)));
-        let inputs = self.inputs.iter().map(|path| text::flag("--input", Some(path.display())));
-        let others = [text::flag("--seed", self.seed), text::flag("--family", self.family.as_ref())];
+        let inputs = self.inputs.iter().map(|path| text::flag("--input", Some(path)));
+        let others = [
+            text::flag("--seed", self.seed.map(|seed| seed.to_string())),
+            text::flag("--family", self.family.as_ref()),
+        ];
         cases.chain(inputs).chain(others).flatten().collect()
     }
 
@@ -101,7 +105,8 @@ impl TestChoice {
         }
         for input in &self.inputs {
             input.metadata().map_err(|cause| Error::file("read", input, &cause))?;
-            if matches!(files::extension_of(input), "ans" | "out") && input.with_extension("in").exists() {
+            if files::has_extension(input, &folder::ANSWER_EXTENSIONS) && input.with_extension("in").exists()
+            {
                 refuse!(
                     "{} is an answer; its input is {}",
                     input.display(),

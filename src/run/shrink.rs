@@ -73,6 +73,11 @@ pub fn reduce(
         Ok(()) | Err(Error::Cancelled) => {}
         Err(error) => search.journal.warn(format!("shrinking stopped early: {error}")),
     }
+    if reduced.out_of_time && reduced.smaller.is_none() {
+        search
+            .journal
+            .warn("time ran out before a smaller failing input was found; --shrink-for allows more");
+    }
     Reduced { attempts: search.attempts, ..reduced }
 }
 
@@ -114,6 +119,7 @@ impl Search<'_, '_> {
             return Ok(());
         }
         if !self.jury.loader().supply.can_validate() {
+            reduced.out_of_time = Instant::now() >= self.deadline && !self.reason.is_slow();
             self.try_further_seeds(reduced)?;
         } else {
             self.descend(reduced)?;

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::excerpts::Excerpts;
-use super::failure::FailureWriter;
+use super::failure::{FailureWriter, advise};
 use super::trial::{self, Kept, Trial};
 use super::{
-    Journal, Repeat, Runner, Tests, identity, preflight, require_validators, required, shrink, timing,
+    Journal, Repeat, Runner, Tests, blanks, identity, preflight, require_validators, required, shrink, timing,
 };
 use crate::error::{Error, Result};
 use crate::events::{Event, Job, Stopped};
-use crate::judging::{Bench, JudgedCase, Jury};
+use crate::judging::{Bench, JudgedCase, Jury, TestData};
 use crate::problem::Problem;
 use crate::toolchain::{Program, ProgramSpec};
 use crate::verdict::Verdict;
@@ -45,6 +45,11 @@ pub fn judge_solution(
     match (solution, jury) {
         (Ok(solution), Ok(mut jury)) => {
             require_validators(problem, &jury.left_out)?;
+            if let Tests::Listed(tests) = &plan.tests
+                && tests.iter().any(|test| !test.is_own)
+            {
+                jury.test_data = TestData::of(problem.tests.iter().chain(tests));
+            }
             timing::settle(runner, journal, &mut jury)?;
             journal.begin(&identity::describe(runner, &jury.problem, spec, plan));
             solution.warning.iter().chain(&jury.warnings).for_each(|warning| journal.warn(warning));
@@ -84,10 +89,11 @@ fn run_cases(
         warning.into_iter().for_each(|warning| journal.warn(warning));
     }
     journal.phase("judging", plan.tests.count());
-    let mut firsts: Vec<Kept> = Vec::new();
+    let (mut firsts, mut all_are_blank) = (Vec::<Kept>::new(), true);
     let trial = Trial { narrated: plan.narrated, ..Trial::new(jury, solution, pool) };
     let stopped = trial.run(&plan.tests, |result| {
         journal.case(&result.report);
+        all_are_blank &= result.is_blank;
         result.warnings.into_iter().for_each(|warning| journal.warn(warning));
         let (verdict, reason) = (result.report.verdict, result.report.reason);
         match result.kept {
@@ -107,11 +113,15 @@ fn run_cases(
     if matches!(stopped, Err(Error::Usage(_) | Error::Judge(_))) {
         return stopped;
     }
+    if all_are_blank && stopped.is_ok() {
+        blanks::examine(&trial, journal, &plan.tests)?;
+    }
     for Kept { judged, choice } in firsts {
-        let reduced = match plan.job {
+        let mut reduced = match plan.job {
             Job::Stress => shrink::reduce(jury, solution, pool, journal, judged, plan.shrink_for),
             _ => judged.into(),
         };
+        advise(jury, solution, pool, reduced.smaller.as_mut().unwrap_or(&mut reduced.original));
         writer.write(journal, Some(jury), &reduced, &choice);
     }
     stopped

@@ -19,6 +19,8 @@ pub struct CaseResult {
     pub report: CaseReport,
     pub warnings: Vec<String>,
     pub feedback: String,
+    /// It passed with an empty output and an empty answer.
+    pub is_blank: bool,
     /// For a failure, and for a pass that is to be told.
     pub kept: Option<Box<Kept>>,
 }
@@ -78,11 +80,13 @@ impl<'a> Trial<'a> {
             let test = tests.get(&self.jury.problem, position);
             let mut judged = self.judge_surely(bench, &test, &neighbours)?;
             let report = report(&self.jury.problem, &self.solution.label, &judged);
+            let is_blank = report.reason.is_none() && self.jury.is_blank(&judged);
             let JudgedCase { case, outcome } = &mut judged;
             Ok(CaseResult {
                 report: CaseReport { is_seeded: tests.seeded().is_some(), ..report },
                 warnings: case.warning.take().into_iter().chain(outcome.warning.map(Into::into)).collect(),
                 feedback: std::mem::take(&mut outcome.evidence.feedback),
+                is_blank,
                 kept: (outcome.fault.is_some() || position < self.narrated)
                     .then(|| Box::new(Kept { judged, choice: TestChoice::of(&test) })),
             })

@@ -1,7 +1,7 @@
 //! The CI gate: the test data is legal, and every listed solution gets what is expected of it.
 
 use super::audit::{self, Audit};
-use super::failure::{FailureWriter, source_file};
+use super::failure::{FailureWriter, advise, source_file};
 use super::preflight::{check_answers, no_tests};
 use super::trial::{self, CaseResult, Kept, Trial};
 use super::{Journal, Named, Repeat, Runner, TestChoice, timing};
@@ -140,10 +140,10 @@ impl Verifier<'_, '_> {
         let (problem, label) = (&jury.problem, &listed.program.label);
         self.has_judged = true;
         self.journal.phase(&format!("{}: {label}", problem.name), None);
-        let audit = match program {
+        let mut audit = match &program {
             Ok(program) => {
                 program.warning.iter().for_each(|warning| self.journal.warn(warning));
-                let (trial, seeds) = (Trial::new(jury, &program, &self.runner.pool), self.options.seeds);
+                let (trial, seeds) = (Trial::new(jury, program, &self.runner.pool), self.options.seeds);
                 match &listed.expectation {
                     Expectation::Declared { verdict, reason } => {
                         audit::declared(&trial, self.journal, seeds, *verdict, *reason)?
@@ -153,8 +153,11 @@ impl Verifier<'_, '_> {
                     }
                 }
             }
-            Err(defect) => self.audit_unbuilt(problem, listed, defect),
+            Err(defect) => self.audit_unbuilt(problem, listed, defect.clone()),
         };
+        if let (Ok(program), Some(kept)) = (&program, &mut audit.kept) {
+            advise(jury, program, &self.runner.pool, &mut kept.judged);
+        }
         let reason = audit.decisive.as_ref().and_then(|case| case.reason);
         self.journal.solution(&SolutionReport {
             verdict: Some(Verdict::of(reason)),
@@ -184,7 +187,8 @@ impl Verifier<'_, '_> {
         audit.note(self.journal, &report);
         let choice = TestChoice { seed: problem.tests.is_empty().then_some(1), ..TestChoice::default() };
         let kept = Some(Box::new(Kept { judged, choice }));
-        let result = CaseResult { report, warnings: Vec::new(), feedback: String::new(), kept };
+        let result =
+            CaseResult { report, warnings: Vec::new(), feedback: String::new(), is_blank: false, kept };
         match &listed.expectation {
             Expectation::Declared { verdict, reason } => audit.weigh_failure(result, *verdict, *reason),
             Expectation::Required { name, .. } => audit.blame(result, name),

@@ -1,20 +1,29 @@
 //! The files whose change calls for another run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::TestChoice;
 use crate::files;
 use crate::formats::folder;
-use crate::problem::{Problem, Source};
-use crate::toolchain::{ProgramSpec, Toolchain};
+use crate::problem::Problem;
+use crate::process::file_identity;
+use crate::toolchain::{ProgramSpec, Toolchain, is_binary};
 
-/// Real paths. They only grow, so that a file that is missing for a moment is not forgotten.
-#[derive(Clone, Default)]
+/// It only grows, so that a file that is missing for a moment is not forgotten.
+#[derive(Default)]
 pub struct Watched {
     files: BTreeSet<PathBuf>,
-    /// Any test that appears in these counts too.
-    test_folders: BTreeSet<PathBuf>,
+    /// Any test in these counts too, and in `trees` to any depth.
+    folders: BTreeSet<PathBuf>,
+    trees: BTreeSet<PathBuf>,
+}
+
+/// How each watched file stood at one moment.
+#[derive(Default)]
+pub struct Look {
+    files: BTreeMap<PathBuf, Option<String>>,
+    tests: BTreeMap<PathBuf, Option<String>>,
 }
 
 impl Watched {
@@ -23,10 +32,7 @@ impl Watched {
     }
 
     pub fn add_file(&mut self, file: &Path) {
-        self.files.extend(
-            files::folder_of(file).canonicalize().ok().map(|folder| folder.join(files::name_of(file))),
-        );
-        self.files.extend(file.canonicalize());
+        self.files.insert(file.to_owned());
     }
 
     pub fn add_run(
@@ -37,38 +43,34 @@ impl Watched {
         choice: &TestChoice,
     ) {
         let programs = problem.programs().into_iter().map(|(_, program)| program).chain([solution]);
-        let answers =
-            choice.inputs.iter().flat_map(|input| ["ans", "out"].map(|kind| input.with_extension(kind)));
-        let named = choice.inputs.iter().cloned().chain([PathBuf::from(&solution.text)]);
-        for file in programs.flat_map(|program| toolchain.files_of(program)).chain(answers).chain(named) {
-            self.add_file(&file);
-        }
-        let of_tests = problem.tests.iter().filter_map(|test| match &test.source {
-            Source::Files { input, .. } => Some(files::folder_of(input).to_owned()),
-            _ => None,
-        });
-        let expected = (problem.test_folder.iter())
-            .flat_map(|top| [""].iter().chain(top.trees).map(|nested| top.path.join(nested)));
-        self.test_folders.extend(
-            of_tests.chain(expected).filter_map(|folder| files::or_current(&folder).canonicalize().ok()),
+        self.files.extend(programs.flat_map(|program| toolchain.files_of(program)));
+        self.files.extend(
+            choice.inputs.iter().flat_map(|input| folder::answer_candidates(input).chain([input.clone()])),
         );
+        self.files.insert(solution.folder.join(&solution.text));
+        if let Some(top) = &problem.test_folder {
+            self.folders.insert(top.path.clone());
+            self.trees.extend(top.trees.iter().map(|tree| top.path.join(tree)));
+        }
     }
 
-    pub fn matters(&self, path: &Path) -> bool {
-        let is_test = match files::extension_of(path) {
-            "in" | "ans" => true,
-            "out" => path.with_extension("in").exists(),
-            _ => folder::is_named_for_tests(path),
-        };
-        self.files.contains(path) || (is_test && self.test_folders.contains(files::folder_of(path)))
+    pub fn look(&self) -> Look {
+        let listed = self.folders.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
+        let walked = self.trees.iter().flat_map(|tree| files::walk(tree).unwrap_or_default());
+        let is_test =
+            |path: &PathBuf| folder::may_be_test_data(path) && !(path.ends_with("a.out") && is_binary(path));
+        let identify = |path: PathBuf| (path.clone(), file_identity(&path).ok());
+        Look {
+            files: self.files.iter().cloned().map(identify).collect(),
+            tests: listed.chain(walked).filter(is_test).map(identify).collect(),
+        }
     }
+}
 
-    /// Folders, not files: an editor that saves by renaming replaces the file.
-    pub fn folders(&self) -> BTreeSet<&Path> {
-        let of_files = self.files.iter().map(|file| files::folder_of(file));
-        of_files
-            .chain(self.test_folders.iter().map(PathBuf::as_path))
-            .filter(|folder| folder.is_dir())
-            .collect()
+impl Look {
+    /// A file that has only just come to be watched is no change.
+    pub fn differs_from(&self, earlier: &Self) -> bool {
+        self.tests != earlier.tests
+            || earlier.files.iter().any(|(path, then)| self.files.get(path) != Some(then))
     }
 }

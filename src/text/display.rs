@@ -1,5 +1,6 @@
 //! Making any bytes safe and short enough to show.
 
+use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
 
 /// One line of plain text: control characters and invalid UTF-8 become visible escapes.
@@ -41,9 +42,13 @@ pub fn clip(bytes: &[u8], most: usize) -> String {
     if bytes.len() <= most {
         return escape(bytes);
     }
-    let inside_character = |at: &usize| bytes[*at] & 0xc0 == 0x80;
-    let cut = (most.saturating_sub(3)..=most).rev().find(|at| !inside_character(at)).unwrap_or(most);
-    escape(&bytes[..cut]) + "..."
+    escape(&bytes[..character_start(bytes, most)]) + "..."
+}
+
+/// Where the UTF-8 character that holds an offset begins.
+pub fn character_start(bytes: &[u8], offset: usize) -> usize {
+    let is_inside = |at: &usize| bytes.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    (offset.saturating_sub(3)..=offset).rev().find(|at| !is_inside(at)).unwrap_or(offset)
 }
 
 /// A token for a message: bare if it is a number, otherwise in quotes.
@@ -84,39 +89,44 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 }
 
 /// One word of a shell command that is safe both to print and to paste.
-pub fn quote(word: &str) -> String {
+pub fn quote(word: impl AsRef<OsStr>) -> String {
     let bare = |character: char| character.is_alphanumeric() || "_-./:=@%+,".contains(character);
-    if !word.is_empty() && word.chars().all(bare) {
+    if let Some(word) = word.as_ref().to_str().filter(|word| !word.is_empty() && word.chars().all(bare)) {
         return word.to_owned();
     }
+    let printed = |bytes: &[u8]| {
+        let octal: String = bytes.iter().map(|byte| format!("\\{byte:03o}")).collect();
+        if bytes.is_empty() { octal } else { format!("'\"$(printf '{octal}')\"'") }
+    };
     let mut quoted = String::from("'");
-    for character in word.chars() {
-        match character {
-            '\'' => quoted.push_str(r"'\''"),
-            // Command substitution would drop a newline, so it alone needs the `$'..'` form.
-            '\n' => quoted.push_str(r"'$'\n''"),
-            _ if is_deceptive(character) => {
-                let octal: String =
-                    character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect();
-                let _ = write!(quoted, "'\"$(printf '{octal}')\"'");
+    for chunk in word.as_ref().as_encoded_bytes().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\'' => quoted.push_str(r"'\''"),
+                // Command substitution would drop a newline, so it alone needs the `$'..'` form.
+                '\n' => quoted.push_str(r"'$'\n''"),
+                _ if is_deceptive(character) => quoted += &printed(character.to_string().as_bytes()),
+                _ => quoted.push(character),
             }
-            _ => quoted.push(character),
         }
+        quoted += &printed(chunk.invalid());
     }
     quoted + "'"
 }
 
 /// A flag with its value, if it has one, as words that parse whatever the value begins with.
-pub fn flag(name: &str, value: Option<impl ToString>) -> Vec<String> {
-    match value.map(|value| value.to_string()) {
-        Some(value) if value.starts_with('-') => vec![format!("{name}={value}")],
+pub fn flag(name: &str, value: Option<impl Into<OsString>>) -> Vec<OsString> {
+    match value.map(Into::into) {
+        Some(value) if value.as_encoded_bytes().starts_with(b"-") => {
+            vec![[name.into(), "=".into(), value].into_iter().collect()]
+        }
         Some(value) => vec![name.into(), value],
         None => Vec::new(),
     }
 }
 
-pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

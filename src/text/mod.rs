@@ -4,11 +4,17 @@ mod decode;
 mod display;
 
 pub use decode::normalize;
-pub use display::{clip, count, escape, escape_lines, excerpt, flag, quote, shell_line, token};
+pub use display::{
+    character_start, clip, count, escape, escape_lines, excerpt, flag, quote, shell_line, token,
+};
 
 /// White space as C's `isspace` knows it. Rust's ASCII test leaves out the vertical tab.
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+pub fn is_blank(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| is_space(byte))
 }
 
 /// The runs of bytes between white space, each with its offset.

@@ -1,4 +1,4 @@
-//! The local files that a source pulls in, so that editing one rebuilds it.
+//! The local files that a source seems to pull in, for where no compiler gives an account of them.
 //!
 //! This reads lines, not syntax. Finding a file too many costs at worst a needless build.
 
@@ -34,7 +34,8 @@ pub fn closure(sources: &[PathBuf], search: &[PathBuf]) -> Result<Vec<(PathBuf, 
 pub fn search_path(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for (index, argument) in arguments.iter().enumerate() {
-        match ["-I", "-iquote", "-isystem"].iter().find_map(|flag| argument.strip_prefix(flag)) {
+        match ["-I", "-iquote", "-isystem", "-idirafter"].iter().find_map(|flag| argument.strip_prefix(flag))
+        {
             Some("") => folders.extend(arguments.get(index + 1).map(|next| folder.join(next))),
             Some(joined) => folders.push(folder.join(joined)),
             None => {}
@@ -48,7 +49,28 @@ pub fn search_path(arguments: &[String], folder: &Path) -> Vec<PathBuf> {
 
 fn mentioned(path: &Path, text: &str, search: &[PathBuf]) -> Vec<PathBuf> {
     let here = files::folder_of(path);
-    if files::extension_of(path) == "java" {
+    if files::has_extension(path, &["py", "py3"]) {
+        let imports = text
+            .lines()
+            .map(str::trim_start)
+            .filter(|line| line.starts_with("import ") || line.starts_with("from "));
+        let modules = imports
+            .flat_map(|line| line.split([' ', ',', ';']))
+            .map(|module| here.join(module.trim_matches('.').replace('.', "/")));
+        return modules
+            .flat_map(|module| [module.with_extension("py"), module.join("__init__.py")])
+            .collect();
+    }
+    if files::has_extension(path, &["js", "mjs", "cjs"]) {
+        let imports = text
+            .lines()
+            .filter(|line| ["require(", "import ", "from "].iter().any(|word| line.contains(word)));
+        let modules = imports
+            .flat_map(|line| line.split(['"', '\'']))
+            .filter(|name| name.starts_with("./") || name.starts_with("../"));
+        return modules.flat_map(|name| [here.join(name), here.join(format!("{name}.js"))]).collect();
+    }
+    if files::has_extension(path, &["java"]) {
         let mut siblings = files::entries(here).unwrap_or_default();
         siblings.retain(|sibling| {
             files::name_of(sibling).strip_suffix(".java").is_some_and(|class| text.contains(class))

@@ -1,6 +1,7 @@
 //! The table of languages, and the command templates in it.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -8,10 +9,11 @@ use serde::Deserialize;
 use crate::files;
 use crate::text;
 
-const PLACEHOLDERS: [&str; 10] = [
+const PLACEHOLDERS: [&str; 11] = [
     "source",
     "sources",
     "source_folder",
+    "snapshot",
     "binary",
     "folder",
     "main",
@@ -29,6 +31,10 @@ pub struct Language {
     pub run: Option<Template>,
     /// Added to `build` by `--sanitize`.
     pub sanitize: Option<Template>,
+    /// Like `run`, but it collects garbage sooner. It is tried after MLE.
+    pub lean: Option<Template>,
+    /// A program that prints the sum of two numbers, for `judge doctor`.
+    pub sample: Option<String>,
     /// The call that flushes standard output.
     pub flush: Option<String>,
     /// What to install if its tools are missing.
@@ -36,6 +42,9 @@ pub struct Language {
     /// What relative paths in its commands are relative to.
     #[serde(skip)]
     pub folder: PathBuf,
+    /// Then its flags are the judge's to change, to suit an old compiler.
+    #[serde(skip)]
+    pub has_default_build: bool,
 }
 
 /// A command line with `{placeholders}`, split into words.
@@ -75,7 +84,7 @@ impl Template {
 
     /// Fills in one pass, so that braces in a value stay text. A placeholder with several values
     /// that is a whole word becomes several words.
-    pub fn fill(&self, values: &BTreeMap<&str, Vec<String>>) -> Vec<String> {
+    pub fn fill(&self, values: &BTreeMap<&str, Vec<OsString>>) -> Vec<OsString> {
         let mut words = Vec::new();
         for word in &self.0 {
             match word.strip_prefix('{').and_then(|rest| values.get(rest.strip_suffix('}')?)) {
@@ -87,14 +96,14 @@ impl Template {
     }
 }
 
-fn fill_word(word: &str, values: &BTreeMap<&str, Vec<String>>) -> String {
+fn fill_word(word: &str, values: &BTreeMap<&str, Vec<OsString>>) -> OsString {
     let mut pieces = word.split('{');
-    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    let mut filled = OsString::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        filled += &match piece.split_once('}').and_then(|(name, rest)| Some((values.get(name)?, rest))) {
-            Some((value, rest)) => value.join(" ") + rest,
-            None => format!("{{{piece}"),
-        };
+        filled.extend(match piece.split_once('}').and_then(|(name, rest)| Some((values.get(name)?, rest))) {
+            Some((value, rest)) => [value.join(" ".as_ref()), rest.into()],
+            None => ["{".into(), piece.into()],
+        });
     }
     filled
 }
@@ -107,11 +116,18 @@ impl Language {
         first_words.map(String::as_str).filter(|word| !word.contains('{'))
     }
 
+    /// The language's own spelling of a file's extension, if it has that one in any capitals.
+    pub fn spelling_of_extension(&self, path: &Path) -> Option<&str> {
+        let (typed, known) = (files::extension_of(path), || {
+            self.extensions.iter().flatten().map(|known| known.trim_start_matches('.'))
+        });
+        known()
+            .find(|known| *known == typed)
+            .or_else(|| known().find(|known| *known == typed.to_ascii_lowercase()))
+    }
+
     pub fn claims(&self, path: &Path) -> bool {
-        self.extensions
-            .iter()
-            .flatten()
-            .any(|extension| extension.trim_start_matches('.') == files::extension_of(path))
+        self.spelling_of_extension(path).is_some()
     }
 }
 
@@ -119,7 +135,12 @@ impl Default for Languages {
     fn default() -> Self {
         let table: BTreeMap<String, Language> =
             toml::from_str(include_str!("languages.toml")).expect("the default languages parse");
-        Self { entries: table.into_iter().collect() }
+        Self {
+            entries: table
+                .into_iter()
+                .map(|(name, language)| (name, Language { has_default_build: true, ..language }))
+                .collect(),
+        }
     }
 }
 
@@ -129,6 +150,12 @@ impl Languages {
         let known = self.entries.iter().position(|(other, _)| other == name);
         let default = known.map(|index| self.entries.remove(index).1).unwrap_or_default();
         let language = Language {
+            has_default_build: stated.build.is_none(),
+            lean: stated
+                .lean
+                .or(default.lean.filter(|_| stated.run.is_none()))
+                .filter(|lean| !lean.0.is_empty()),
+            sample: stated.sample.or(default.sample),
             extensions: stated.extensions.or(default.extensions),
             build: stated.build.or(default.build).filter(|build| !build.0.is_empty()),
             run: stated.run.or(default.run).filter(|run| !run.0.is_empty()),
@@ -169,7 +196,11 @@ impl Languages {
     }
 
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
-        self.iter().map(|(_, language)| language).find(|language| language.claims(path))
+        let languages = || self.iter().map(|(_, language)| language);
+        // `.C` is C++, though C would take it too.
+        let exact = languages()
+            .find(|language| language.spelling_of_extension(path) == Some(files::extension_of(path)));
+        exact.or_else(|| languages().find(|language| language.spelling_of_extension(path).is_some()))
     }
 }
 

@@ -2,20 +2,24 @@
 
 mod build;
 mod cache;
+mod compile;
+mod compilers;
 mod includes;
-mod java;
 mod language;
+mod program;
 mod rewrite;
+mod scripts;
 mod spec;
 mod tools;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use build::{Build, Built};
-pub use cache::stage;
+pub use cache::Cache;
 pub use language::{Language, Languages};
+pub use program::Program;
 pub use rewrite::Rewrite;
 use spec::Kind;
 pub use spec::{ProgramSpec, is_binary};
@@ -25,15 +29,29 @@ use crate::cancel::Cancel;
 use crate::digest::Digest;
 use crate::error::{Result, refuse};
 use crate::files;
-use crate::process::{Command, Sandbox};
+use crate::process::{Command, Pinned, Sandbox};
 use crate::units::Size;
-
-const SEED_PLACEHOLDER: &str = "{seed}";
 
 pub struct Toolchain {
     pub languages: Languages,
+    pub cache: Cache,
+    reads: Reads,
     cancel: Cancel,
     tools: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+}
+
+/// The user's files that compilers have said they read, by the first source of each program.
+#[derive(Clone, Default)]
+pub struct Reads(Arc<Mutex<HashMap<PathBuf, Vec<PathBuf>>>>);
+
+impl Reads {
+    fn note(&self, source: &Path, reads: Vec<PathBuf>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(source.to_owned(), reads);
+    }
+
+    fn of(&self, source: &Path) -> Vec<PathBuf> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(source).cloned().unwrap_or_default()
+    }
 }
 
 #[derive(Clone)]
@@ -47,20 +65,6 @@ pub struct Options {
     pub sandbox: Option<Vec<PathBuf>>,
 }
 
-/// A program that is ready to start.
-#[derive(Clone)]
-pub struct Program {
-    pub label: String,
-    pub command: Command,
-    pub sandbox: Option<Sandbox>,
-    /// The call that flushes output in its language, if that is known.
-    pub flush: Option<String>,
-    /// Something about how it was named that the user may not have meant.
-    pub warning: Option<String>,
-    /// How many of the last arguments are the user's own words.
-    own_arguments: usize,
-}
-
 pub enum Unavailable {
     /// With what to install.
     NotInstalled(String),
@@ -69,8 +73,14 @@ pub enum Unavailable {
 }
 
 impl Toolchain {
-    pub fn new(languages: Languages, cancel: &Cancel) -> Self {
-        Self { languages, cancel: cancel.clone(), tools: Mutex::default() }
+    pub fn new(languages: Languages, reads: &Reads, cancel: &Cancel) -> Self {
+        Self {
+            languages,
+            cache: Cache::default(),
+            reads: reads.clone(),
+            cancel: cancel.clone(),
+            tools: Mutex::default(),
+        }
     }
 
     pub fn find(&self, tool: &str, folder: &Path) -> Option<PathBuf> {
@@ -94,10 +104,18 @@ impl Toolchain {
     }
 
     pub fn prepare(&self, spec: &ProgramSpec, options: &Options) -> Result<Result<Program, Unavailable>> {
-        let spec = &spec.rewritten()?;
+        let spec = &spec.rewritten(&self.cache)?;
         let words = spec.words()?;
-        let plain =
-            |program: PathBuf, needs| Ok(Built { command: Command { program, ..Command::default() }, needs });
+        let plain = |program: PathBuf, needs| {
+            let scripts = words[1..].iter().filter(|word| spec::is_source_name(word, &self.languages));
+            let pinned =
+                Pinned::as_they_are(scripts.map(|word| spec.folder.join(word)).chain([program.clone()]));
+            Ok(Built {
+                command: Command { program: program.into(), pinned, ..Command::default() },
+                lean: None,
+                needs,
+            })
+        };
         let mut language = words.iter().find_map(|word| self.languages.of_file(Path::new(word)));
         let (mut can_sanitize, mut warning) = (false, None);
         let built = match spec.resolve(&words, &self.languages)? {
@@ -120,10 +138,10 @@ impl Toolchain {
                 }
                 .run()?
             }
-            Kind::Scripts(root) => build::by_scripts(self, &root, options)?,
+            Kind::Scripts(root) => scripts::build(self, &root, options)?,
             Kind::Foreign(why) => Err(Unavailable::NotInstalled(why)),
         };
-        let Built { mut command, mut needs } = match built {
+        let Built { mut command, lean, mut needs } = match built {
             Ok(built) => built,
             Err(unavailable) => return Ok(Err(unavailable)),
         };
@@ -141,11 +159,18 @@ impl Toolchain {
             command.args.push(if is_named { path.into() } else { word.into() });
         }
         if options.sandbox.is_none() && command.folder.is_none() && !spec.folder.as_os_str().is_empty() {
-            command.folder = Some(files::absolute(&spec.folder)?);
+            command.folder = Some(files::absolute(&spec.folder)?.into());
         }
+        let own_arguments = &command.args[command.args.len() + 1 - words.len()..];
+        let lean = lean.map(|lean| Command {
+            program: lean.program,
+            args: [&lean.args, own_arguments].concat(),
+            ..command.clone()
+        });
         Ok(Ok(Program {
             label: spec.label.clone(),
             command,
+            lean,
             sandbox: options.sandbox.clone().map(|allowed| Sandbox::for_solution([needs, allowed].concat())),
             flush: language.and_then(|language| language.flush.clone()),
             warning,
@@ -185,10 +210,14 @@ impl Toolchain {
         let language = sources.first().and_then(|source| self.languages.of_file(source));
         let search = language
             .and_then(|language| Some(includes::search_path(&language.build.as_ref()?.0, &language.folder)));
-        match includes::closure(&sources, &search.unwrap_or_default()) {
-            Ok(closure) => closure.into_iter().map(|(path, _)| path).chain(others).collect(),
-            Err(_) => [sources, others].concat(),
-        }
+        let mut found = match includes::closure(&sources, &search.unwrap_or_default()) {
+            Ok(closure) => closure.into_iter().map(|(path, _)| path).collect(),
+            Err(_) => sources.clone(),
+        };
+        let real: Vec<_> = found.iter().map(|path| path.canonicalize().ok()).collect();
+        let read = sources.iter().flat_map(|source| self.reads.of(source));
+        found.extend(read.filter(|path| !real.contains(&path.canonicalize().ok())).chain(others));
+        found
     }
 
     /// The same on any machine for the same program, wherever its files lie.
@@ -206,29 +235,5 @@ impl Toolchain {
         }
         digest.add(format!("{:?}", (&spec.language, &spec.entry, &spec.rewrite.constants)));
         digest.name()
-    }
-}
-
-impl Program {
-    pub fn with_arguments(
-        &self,
-        arguments: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
-    ) -> Command {
-        let mut command = self.command.clone();
-        command.args.extend(arguments.into_iter().map(Into::into));
-        command
-    }
-
-    /// The seed goes in place of `{seed}`, or else last.
-    pub fn with_seed(&self, seed: u64) -> Command {
-        let mut command = self.command.clone();
-        let first = command.args.len() - self.own_arguments;
-        for argument in &mut command.args[first..] {
-            *argument = argument.to_string_lossy().replace(SEED_PLACEHOLDER, &seed.to_string()).into();
-        }
-        if command.args == self.command.args {
-            command.args.push(seed.to_string().into());
-        }
-        command
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{ProgramSpec, stage};
+use super::{Cache, ProgramSpec};
 use crate::error::Result;
 use crate::{files, text};
 
@@ -17,7 +17,7 @@ pub struct Rewrite {
 
 impl ProgramSpec {
     /// The program to build: itself, or a changed copy in the cache.
-    pub(super) fn rewritten(&self) -> Result<Self> {
+    pub(super) fn rewritten(&self, cache: &Cache) -> Result<Self> {
         if self.rewrite == Rewrite::default() {
             return Ok(self.clone());
         }
@@ -38,8 +38,9 @@ impl ProgramSpec {
                 contents.insert(member.strip_prefix(base).unwrap_or(&member).to_owned(), content);
             }
         }
-        let mut copy = stage(&contents)?;
+        let mut copy = cache.stage(&contents)?;
         copy.extend(path.file_name().filter(|_| path.is_file() && included.is_none()));
-        Ok(Self { text: copy.to_string_lossy().into_owned(), rewrite: Rewrite::default(), ..self.clone() })
+        let Self { text, folder, .. } = Self::at_prompt(copy.as_os_str());
+        Ok(Self { text, folder, rewrite: Rewrite::default(), ..self.clone() })
     }
 }

@@ -1,5 +1,6 @@
 //! A program as the user named it, and what that name turns out to mean.
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::Rewrite;
@@ -47,7 +48,18 @@ impl ProgramSpec {
 
     /// A program of a package.
     pub fn of_path(path: &Path) -> Self {
-        Self { is_source: true, ..Self::new(&path.to_string_lossy(), Path::new("")) }
+        Self { is_source: true, ..Self::at_prompt(path.as_os_str()) }
+    }
+
+    /// Only a folder's name may be other than UTF-8. Such a program runs in that folder.
+    pub fn at_prompt(text: &OsStr) -> Self {
+        let (path, label) = (Path::new(text), text.to_string_lossy().into_owned());
+        match text.to_str() {
+            Some(text) => Self::new(text, Path::new("")),
+            None => {
+                Self { label, ..Self::new(&format!("./{}", files::name_of(path)), files::folder_of(path)) }
+            }
+        }
     }
 
     pub(super) fn words(&self) -> Result<Vec<String>> {
@@ -89,28 +101,26 @@ impl ProgramSpec {
     }
 
     /// How to name it at the user's prompt.
-    pub fn as_argument(&self) -> String {
+    pub fn as_argument(&self) -> OsString {
         if self.folder.as_os_str().is_empty() {
-            return self.text.clone();
+            return self.text.clone().into();
         }
         let rebase = |word: &String| match self.folder.join(word) {
-            path if path.exists() => files::shorten(&path).to_string_lossy().into_owned(),
-            _ => word.clone(),
+            path if path.exists() => files::shorten(&path).into_os_string(),
+            _ => word.into(),
         };
         match &self.words().unwrap_or_default()[..] {
             [only] => rebase(only),
-            words => shell_words::join(words.iter().map(rebase)),
+            words => {
+                shell_words::join(words.iter().map(|word| rebase(word).to_string_lossy().into_owned())).into()
+            }
         }
     }
 
     /// What the first word is. The rest are its arguments.
     pub(super) fn resolve<'a>(&self, words: &[String], languages: &'a Languages) -> Result<Kind<'a>> {
         let path = self.folder.join(&words[0]);
-        let is_source_name = |word: &String| {
-            !word.starts_with('-')
-                && !word.contains([' ', '=', '{', '('])
-                && languages.of_file(Path::new(word)).is_some()
-        };
+        let is_source_name = |word: &String| is_source_name(word, languages);
         if path.is_dir() && (words.len() == 1 || words[0].contains('/')) {
             return self.resolve_folder(path, languages);
         }
@@ -168,7 +178,7 @@ impl ProgramSpec {
                 refuse!(
                     "{} is not executable; run: chmod +x {}",
                     self.label,
-                    text::quote(&files::shorten(&path).to_string_lossy())
+                    text::quote(files::shorten(&path))
                 )
             }
             (None, _) => Kind::Foreign(format!(
@@ -232,6 +242,12 @@ impl ProgramSpec {
             if self.folder.as_os_str().is_empty() { path } else { files::shorten(&path) }.display()
         ))
     }
+}
+
+pub(super) fn is_source_name(word: &str, languages: &Languages) -> bool {
+    !word.starts_with('-')
+        && !word.contains([' ', '=', '{', '('])
+        && languages.of_file(Path::new(word)).is_some()
 }
 
 pub fn is_binary(path: &Path) -> bool {

@@ -22,10 +22,7 @@ pub fn find(name: &str, folder: &Path) -> Option<PathBuf> {
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
-    let found = env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .find(|path| is_executable(path))?;
-    files::absolute(&found).ok()
+    files::absolute(&which::which(name).ok()?).ok()
 }
 
 /// rustup, or pyenv and its kin, which keep shims in ~/.NAME/shims.
@@ -98,13 +95,15 @@ pub fn identity(tool: &Path) -> String {
 }
 
 pub fn version(tool: &Path) -> Option<String> {
-    let answer = ["--version", "version"].into_iter().find_map(|argument| output_of(tool, &[argument]))?;
+    let answer =
+        ["--version", "version", "-version"].into_iter().find_map(|argument| output_of(tool, &[argument]))?;
     answer.lines().next().map(str::to_owned)
 }
 
 fn output_of(tool: &Path, arguments: &[&str]) -> Option<String> {
     let output = Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    let said = if output.stdout.is_empty() { output.stderr } else { output.stdout };
+    output.status.success().then(|| String::from_utf8_lossy(&said).into_owned())
 }
 
 /// What a sandbox must show for a tool installed outside the system's folders to work.

@@ -18,7 +18,7 @@ const KINDS: [&str; 9] = [
 /// A setting, what the solution does besides printing 1, and the result for each kind in turn:
 /// folder, with a checker, testlib interactor, Kattis interactor, marbles, sugoroku, and a
 /// package with the default, a custom and an interactive validator. `no` is a refusal.
-const SETTINGS: [(&str, &str, &str); 13] = [
+const SETTINGS: [(&str, &str, &str); 17] = [
     ("", "", "AC AC AC AC AC AC AC AC AC"),
     ("time-limit=50ms", "spin", "TLE TLE TLE TLE TLE TLE TLE TLE TLE"),
     ("memory-limit=16MiB", "hog:40", "MLE MLE MLE MLE MLE MLE MLE MLE MLE"),
@@ -35,6 +35,10 @@ const SETTINGS: [(&str, &str, &str); 13] = [
     ),
     ("validator=true protocol=testlib", "", "AC AC AC AC AC AC AC AC AC"),
     ("tolerance=0.5", "", "AC no AC no AC no AC no no"),
+    ("io=pipe", "\"sh:test -p /dev/stdin\"", "AC AC AC AC AC AC AC AC AC"),
+    ("io=file", "\"sh:test -f /dev/stdin\"", "AC AC no no AC no AC AC no"),
+    ("input-file=named", "read:named", "AC AC no no AC no AC AC no"),
+    ("output-file=named", "", "WA AC no no WA no WA AC no"),
     ("protocol=testlib", "", "AC AC AC JE AC AC no no no"),
 ];
 

@@ -33,12 +33,44 @@ fn the_first_difference_is_shown_in_context() {
 }
 
 #[test]
+fn a_difference_in_a_long_token_is_shown_in_whole_characters() {
+    let folder = Folder::new();
+    folder.write("1.in", "■".repeat(50)).write("1.ans", "■".repeat(40) + "□" + &"■".repeat(9));
+    let run = folder
+        .judge("test cat")
+        .exits(1)
+        .says("from character 41 of the token: expected \"□■")
+        .says(">1: ...■■■■■■■■□■");
+    assert!(!run.stdout.contains("\\x"));
+}
+
+#[test]
+fn extensions_may_have_capitals() {
+    let folder = Folder::new();
+    folder.write("b.In", "1").write("b.Out", "1").write("SOL.RS", "fn main() { print!(\"1\") }");
+    folder.judge("test SOL.RS").exits(0);
+}
+
+#[test]
+fn folders_that_link_to_each_other_give_each_test_once() {
+    let folder = Folder::new();
+    for name in ["tests/a", "tests/b", "tests/c", "elsewhere"] {
+        folder.write(&format!("{name}/1.in"), "1").write(&format!("{name}/1.ans"), "1");
+    }
+    let links =
+        "for x in a b c; do for y in a b c .. ../elsewhere; do ln -s ../$y tests/$x/to-${y##*/}; done; done";
+    folder.shell(&format!("{links}; ln -s tests test")).exits(0);
+    assert_eq!(folder.json("test cat").column("case"), ["a/1", "a/to-elsewhere/1", "b/1", "c/1"]);
+}
+
+#[test]
 fn floats_pass_only_within_the_tolerance() {
     let folder = Folder::new();
     folder.write("1.in", "0.33333").write("1.ans", "0.3333333");
     folder.judge("test cat").exits(1).says("--tolerance");
     folder.judge("test cat --tolerance 1e-4").exits(0);
     folder.judge("test cat --tolerance 1e-7").exits(1);
+    folder.judge("test 'echo 0' --tolerance 1e6").exits(0).says("tolerance 1e6)").says("did you mean 1e-6?");
 }
 
 #[test]
@@ -82,6 +114,11 @@ fn a_checkers_exit_status_means_what_its_protocol_says() {
                 "{protocol} {code}"
             );
         }
+    }
+    for code in [0, 1] {
+        let partial =
+            format!("test cat --checker './actor \"warn:partially correct ({code}) half\" exit:{code} --'");
+        assert_eq!(folder.json(&partial).says("scoring is not supported").verdict(), "JE checker");
     }
     folder.judge("test cat --checker 'echo WA'").exits(0).says("printed a rejection");
     let crashed =

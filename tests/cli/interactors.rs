@@ -6,7 +6,13 @@ use crate::support::Folder;
 fn check(solution: &str, interactor: &str, verdict: &str) {
     let folder = Folder::new();
     folder.write("1.in", "");
-    let run = folder.json(&format!("test './actor {solution}' --interactor './actor {interactor} --' --time-limit 300ms --output-limit 64MiB --program-time-limit 2s"));
+    // Only a program that is meant to run out of time gets little of it.
+    let time =
+        if matches!(verdict, "TLE cpu" | "ILE wall") || solution.ends_with("spin") { "300ms" } else { "10s" };
+    let program_time = if matches!(interactor, "spin" | "sleep:30000") { "300ms" } else { "20s" };
+    let limits = format!("--time-limit {time} --program-time-limit {program_time} --output-limit 64MiB");
+    let run =
+        folder.json(&format!("test './actor {solution}' --interactor './actor {interactor} --' {limits}"));
     assert_eq!(run.verdict(), verdict, "{solution} against {interactor}\n{}", run.stdout);
 }
 
@@ -44,6 +50,13 @@ fn an_interactor_that_hangs_or_floods_is_a_judge_error() {
 }
 
 #[test]
+fn an_interactor_that_dies_before_it_listens_has_rejected_nothing() {
+    check("say:1 lines:1", "warn:usage exit:2", "JE interactor");
+    check("lines:2", "say:Usage exit:1", "JE interactor");
+    check("say:1 lines:1", "lines:1 warn:no exit:1", "WA rejected");
+}
+
+#[test]
 fn megabytes_of_replies_may_go_unread() {
     check("say:done", "flood:8 expect:done", "AC");
 }
@@ -65,7 +78,9 @@ fn the_solution_may_read_to_the_end_once_the_interactor_closes_its_output() {
 
 #[test]
 fn the_interactors_thinking_is_not_the_solutions_time() {
-    check("echo:1", "burn:500 sleep:1800 say:a expect:a", "AC");
+    let folder = Folder::new();
+    let test = "test './actor echo:1' --interactor './actor burn:500 sleep:1800 say:a expect:a --' --time-limit 300ms";
+    assert_eq!(folder.write("1.in", "").json(test).verdict(), "AC");
 }
 
 #[test]
@@ -96,7 +111,13 @@ fn the_file_that_a_testlib_interactor_writes_is_graded_or_warned_of() {
     let folder = Folder::new();
     folder.write("1.in", "in").write("1.ans", "ans").script("checker", "cat \"$2\" >&2; exit 1");
     let test = "test true --interactor './actor write:$2 --'";
-    folder.judge(test).exits(0).says("no checker to grade it");
+    folder
+        .judge(test)
+        .exits(1)
+        .says("in the file that the interactor wrote, line 1: expected \"ans\", got \"written\"");
+    folder.write("1.ans", "written").judge(test).exits(0);
+    folder.write("1.ans", "").judge(test).exits(0).says("no answer or checker to grade it");
+    folder.write("1.ans", "ans").judge("test true --interactor true").exits(0);
     folder.judge(&format!("{test} --checker ./checker")).exits(1).says("the checker says: written");
     assert_eq!(folder.read("1.ans"), "ans");
 }

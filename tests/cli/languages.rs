@@ -52,7 +52,11 @@ fn a_missing_flush_is_a_deadlock_with_the_call_for_the_language() {
             "System.out.flush()",
         ),
         ("a.js", "process.stdin.resume()", "fs.writeSync"),
-        ("a.go", "package main\nimport (\"io\"; \"os\")\nfunc main() { io.ReadAll(os.Stdin) }", "Flush()"),
+        (
+            "a.go",
+            "package main\nimport (\"io/ioutil\"; \"os\")\nfunc main() { ioutil.ReadAll(os.Stdin) }",
+            "Flush()",
+        ),
     ] {
         let run = folder
             .write(name, source)

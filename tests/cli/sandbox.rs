@@ -5,15 +5,41 @@ use std::os::unix::net::UnixListener;
 
 use crate::support::Folder;
 
-fn folders() -> impl Iterator<Item = Folder> {
-    Folder::for_each_user().into_iter().map(|folder| folder.with_env("SECRET_TOKEN", "x")).inspect(|folder| {
-        folder
-            .write("tests/1.in", "")
-            .write("tests/1.ans", "")
-            .write("notes/private", "")
-            .chmod("notes", 0o777);
-    })
+fn prepared(folder: Folder) -> Folder {
+    folder.write("tests/1.in", "").write("tests/1.ans", "").write("notes/private", "").chmod("notes", 0o777);
+    folder.with_env("SECRET_TOKEN", "x")
 }
+
+/// The sandbox is built in one way for root and in another for the rest.
+macro_rules! for_each_user {
+    ($($promise:ident),* $(,)?) => {$(
+        mod $promise {
+            use super::{Folder, prepared};
+
+            #[test]
+            #[ignore = "needs user namespaces"]
+            fn as_an_ordinary_user() {
+                super::$promise(prepared(Folder::for_ordinary_user()));
+            }
+
+            #[test]
+            #[ignore = "needs root and user namespaces"]
+            fn as_root() {
+                super::$promise(prepared(Folder::for_root()));
+            }
+        }
+    )*};
+}
+
+for_each_user!(
+    there_is_no_network,
+    nothing_outside_the_scratch_folder_can_be_changed,
+    the_scratch_folder_is_bounded_and_new_for_each_case,
+    only_named_and_allowed_files_can_be_read,
+    other_processes_cannot_be_signalled,
+    processes_are_bounded_and_the_environment_is_clean,
+    limits_and_deadlocks_are_judged_inside_too,
+);
 
 #[track_caller]
 fn is_prevented(folder: &Folder, steps: &str, flags: &str) {
@@ -25,103 +51,67 @@ fn is_prevented(folder: &Folder, steps: &str, flags: &str) {
     assert_eq!(folder.json(&format!("test './actor {steps}'")).verdict(), "AC", "{steps}");
 }
 
-#[test]
-#[ignore = "needs user namespaces"]
-fn there_is_no_network() {
-    for folder in folders() {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        is_prevented(&folder, &format!("connect:{}", listener.local_addr().unwrap().port()), "");
-        let _socket = UnixListener::bind(folder.path("notes/socket")).unwrap();
-        folder.chmod("notes/socket", 0o777);
-        is_prevented(
-            &folder,
-            &format!("connect-unix:{}", folder.absolute("notes/socket")),
-            "--allow-read notes",
+fn there_is_no_network(folder: Folder) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    is_prevented(&folder, &format!("connect:{}", listener.local_addr().unwrap().port()), "");
+    let _socket = UnixListener::bind(folder.path("notes/socket")).unwrap();
+    folder.chmod("notes/socket", 0o777);
+    is_prevented(&folder, &format!("connect-unix:{}", folder.absolute("notes/socket")), "--allow-read notes");
+}
+
+fn nothing_outside_the_scratch_folder_can_be_changed(folder: Folder) {
+    let new = folder.absolute("notes/new");
+    is_prevented(&folder, &format!("write:{new}"), "--allow-read notes");
+    is_prevented(&folder, &format!("\"sh:chmod 600 {new}\""), "--allow-read notes");
+    is_prevented(&folder, &format!("write:{}", folder.absolute("beside")), "");
+}
+
+fn the_scratch_folder_is_bounded_and_new_for_each_case(folder: Folder) {
+    is_prevented(&folder, "fill:80", "");
+    let twice = "stress './actor first-time:mark fill:10' --generator true --reference true --seeds 2 -j1 --no-shrink";
+    folder.judge(&format!("{twice} --sandbox")).exits(0);
+    folder.judge(twice).exits(1);
+}
+
+fn only_named_and_allowed_files_can_be_read(folder: Folder) {
+    for file in ["tests/1.ans", "tests/1.in", "notes/private"] {
+        is_prevented(&folder, &format!("read:{}", folder.absolute(file)), "");
+    }
+    folder
+        .judge(&format!(
+            "test './actor read:{}' --sandbox --allow-read notes",
+            folder.absolute("notes/private")
+        ))
+        .exits(0);
+    folder.judge("test 'cat notes/private /dev/stdin' --sandbox").exits(0);
+}
+
+fn other_processes_cannot_be_signalled(folder: Folder) {
+    folder
+        .script("both", "sleep 30 & \"$1\" test \"./actor 'sh:kill -0 $!'\" $2 >/dev/null; echo $?; kill $!");
+    let judge = if folder.path("judge").exists() { "./judge" } else { "judge" };
+    assert_eq!(folder.shell(&format!("./both {judge}; ./both {judge} --sandbox")).stdout, "0\n1\n");
+    folder.judge("test 'sh -c \"kill -KILL $PPID; kill -STOP $PPID; true\"' --sandbox").exits(0);
+}
+
+fn processes_are_bounded_and_the_environment_is_clean(folder: Folder) {
+    is_prevented(&folder, "forks:200", "");
+    is_prevented(&folder, "env:SECRET_TOKEN", "");
+}
+
+fn limits_and_deadlocks_are_judged_inside_too(folder: Folder) {
+    for (steps, verdict) in [
+        ("lines:9", "ILE deadlock"),
+        ("session:spin sleep:9000", "TLE cpu"),
+        ("hog:300", "MLE memory"),
+        ("abort", "RE signal"),
+    ] {
+        assert_eq!(
+            folder
+                .json(&format!("test sugoroku './actor {steps}' --case sample --time-limit 500ms --sandbox"))
+                .verdict(),
+            verdict
         );
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn nothing_outside_the_scratch_folder_can_be_changed() {
-    for folder in folders() {
-        let new = folder.absolute("notes/new");
-        is_prevented(&folder, &format!("write:{new}"), "--allow-read notes");
-        is_prevented(&folder, &format!("\"sh:chmod 600 {new}\""), "--allow-read notes");
-        is_prevented(&folder, &format!("write:{}", folder.absolute("beside")), "");
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn the_scratch_folder_is_bounded_and_new_for_each_case() {
-    for folder in folders() {
-        is_prevented(&folder, "fill:80", "");
-        let twice = "stress './actor first-time:mark fill:10' --generator true --reference true --seeds 2 -j1 --no-shrink";
-        folder.judge(&format!("{twice} --sandbox")).exits(0);
-        folder.judge(twice).exits(1);
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn only_named_and_allowed_files_can_be_read() {
-    for folder in folders() {
-        for file in ["tests/1.ans", "tests/1.in", "notes/private"] {
-            is_prevented(&folder, &format!("read:{}", folder.absolute(file)), "");
-        }
-        folder
-            .judge(&format!(
-                "test './actor read:{}' --sandbox --allow-read notes",
-                folder.absolute("notes/private")
-            ))
-            .exits(0);
-        folder.judge("test 'cat notes/private /dev/stdin' --sandbox").exits(0);
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn other_processes_cannot_be_signalled() {
-    for folder in folders() {
-        folder.script(
-            "both",
-            "sleep 30 & \"$1\" test \"./actor 'sh:kill -0 $!'\" $2 >/dev/null; echo $?; kill $!",
-        );
-        let judge = if folder.path("judge").exists() { "./judge" } else { "judge" };
-        assert_eq!(folder.shell(&format!("./both {judge}; ./both {judge} --sandbox")).stdout, "0\n1\n");
-        folder.judge("test 'sh -c \"kill -KILL $PPID; kill -STOP $PPID; true\"' --sandbox").exits(0);
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn processes_are_bounded_and_the_environment_is_clean() {
-    for folder in folders() {
-        is_prevented(&folder, "forks:200", "");
-        is_prevented(&folder, "env:SECRET_TOKEN", "");
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn limits_and_deadlocks_are_judged_inside_too() {
-    for folder in folders() {
-        for (steps, verdict) in [
-            ("lines:9", "ILE deadlock"),
-            ("session:spin sleep:9000", "TLE cpu"),
-            ("hog:300", "MLE memory"),
-            ("abort", "RE signal"),
-        ] {
-            assert_eq!(
-                folder
-                    .json(&format!(
-                        "test sugoroku './actor {steps}' --case sample --time-limit 500ms --sandbox"
-                    ))
-                    .verdict(),
-                verdict
-            );
-        }
     }
 }
 
@@ -140,7 +130,7 @@ fn the_compiler_cannot_read_the_answers() {
 #[test]
 #[ignore = "needs user namespaces"]
 fn a_machine_that_cannot_enforce_it_runs_nothing() {
-    let folder = folders().next().unwrap();
+    let folder = prepared(Folder::new());
     // A user with no mapping may not create a namespace of their own.
     let run = folder.shell("unshare --user judge test './actor write:ran' --sandbox");
     run.exits(2).says("cannot enforce --sandbox");
@@ -150,7 +140,7 @@ fn a_machine_that_cannot_enforce_it_runs_nothing() {
 #[test]
 #[ignore = "needs Python and user namespaces"]
 fn a_hidden_module_is_explained() {
-    let folder = folders().next().unwrap();
+    let folder = prepared(Folder::new());
     folder.write("main.py", "import helper").write("helper.py", "");
     folder.judge("test main.py --sandbox").exits(1).says("unless --allow-read names it");
     folder.judge("test main.py --sandbox --allow-read helper.py").exits(0);

@@ -85,7 +85,15 @@ fn replay_tells_the_story_and_passes_a_mended_solution() {
         .judge("test sugoroku 'sh -c \"echo 0 1; yes 0\"' --input pit")
         .exits(1)
         .says("the goal was out of reach after roll 2");
-    folder.judge("replay").says("which sends it to 5 <- the goal is now out of reach").says("roll 1500:");
+    folder
+        .judge("replay")
+        .says("which sends it to 5 <- the goal is now out of reach")
+        .says("to 3000: the same moves again, on square 5");
+    folder.write("board", crate::support::ONE_STEP).judge("test sugoroku 'yes 0' --input board").exits(1);
+    let replay = folder.judge("replay").says("stays on square 1 <- the best play moves right, to 2");
+    assert!(replay.stdout.lines().count() < 50);
+    folder.judge("stress dice solutions/wrong/dice_stale_flags.rs --first-seed 53").exits(1);
+    folder.judge("replay").says("| game 1:").says("| game 2:");
 }
 
 #[test]
@@ -119,8 +127,20 @@ fn a_random_first_seed_is_printed_and_a_duration_ends_the_run() {
 }
 
 #[test]
+#[ignore = "needs two cores"]
 fn pinned_workers_show_the_solution_one_cpu() {
-    Folder::new().judge("stress nproc --generator true --reference 'echo 1' --seeds 6 -j3 --pin").exits(0);
+    let stress = "stress nproc --generator true --reference 'echo 1' --seeds 6 -j3";
+    Folder::new().judge(stress).exits(1);
+    Folder::new().judge(&format!("{stress} --pin")).exits(0);
+}
+
+#[test]
+fn a_failure_that_was_edited_and_then_met_again_is_kept_twice() {
+    let folder = Folder::new();
+    let fail = || folder.json("stress cat --generator echo --reference 'echo 7' --no-shrink").exits(1);
+    let edited = fail().failure("input");
+    folder.write(&edited, "7\n").shell(&fail().failure("replay")).exits(1);
+    assert_eq!((folder.read(&edited), folder.list(".judge/failures").len()), ("7\n".into(), 2));
 }
 
 #[test]
@@ -174,10 +194,17 @@ fn with_a_validator_any_input_shrinks_as_text() {
 #[test]
 fn shrinking_that_runs_out_of_time_says_so() {
     let folder = Folder::new();
-    // Only the first smaller input is slow, and it outlasts the budget.
-    folder.script("solution", "cksum >> seen; [ $(wc -l < seen) = 5 ] && sleep 2; echo -1");
+    // The budget runs out while the failure is being repeated.
+    folder.script("solution", "sleep 0.01; echo -1");
+    let stress = "stress marbles ./solution --family marathon --seeds 1 --shrink-for";
     folder
-        .judge("stress marbles ./solution --family marathon --seeds 1 --shrink-for 2s")
+        .judge(&format!("{stress} 1ms"))
+        .exits(1)
+        .says("time ran out before a smaller failing input was found");
+    // Each of the ten runs that it needs takes a fifth of this.
+    folder
+        .script("solution", "sleep 0.1; echo -1")
+        .judge(&format!("{stress} 500ms"))
         .exits(1)
         .says("--shrink-for allows more");
 }

@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
@@ -74,16 +75,21 @@ impl Folder {
         folder
     }
 
-    /// One for the current user, and if that is root, one for an ordinary user too.
-    pub fn for_each_user() -> Vec<Self> {
-        let mut folders = vec![Self::new()];
-        if rustix::process::geteuid().is_root() {
-            let folder = Self { as_nobody: true, ..Self::new() };
-            copy(JUDGE, folder.path("judge"));
-            folder.chmod("", 0o777);
-            folders.push(folder);
-        }
-        folders
+    /// The current user's, or if that is root, `nobody`'s. It holds a copy of the judge.
+    pub fn for_ordinary_user() -> Self {
+        let folder = Self { as_nobody: rustix::process::geteuid().is_root(), ..Self::new() };
+        copy(JUDGE, folder.path("judge"));
+        folder.chmod("", 0o777);
+        folder
+    }
+
+    /// Fails if the tests do not run as root, so only an ignored test may call it.
+    pub fn for_root() -> Self {
+        assert!(
+            rustix::process::geteuid().is_root(),
+            "run this test as root, or leave it out with `--skip as_root`"
+        );
+        Self::new()
     }
 
     pub fn with_env(mut self, name: &str, value: &str) -> Self {
@@ -272,4 +278,25 @@ pub fn signal(child: &Child, signal: rustix::process::Signal) {
 
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+pub fn while_cores_are_busy<T>(work: impl FnOnce() -> T) -> T {
+    struct Ends<'a>(&'a AtomicBool);
+    impl Drop for Ends<'_> {
+        fn drop(&mut self) {
+            self.0.store(true, Ordering::Relaxed);
+        }
+    }
+    let is_over = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let _ends = Ends(&is_over);
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while !is_over.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
+        }
+        work()
+    })
 }

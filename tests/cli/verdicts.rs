@@ -1,10 +1,8 @@
 //! The right verdict, every time, whatever the solution does.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use crate::support::{Folder, ONE_STEP, while_cores_are_busy};
 
-use crate::support::{Folder, ONE_STEP};
-
-const LIMITS: &str = "--time-limit 300ms --memory-limit 64MiB --output-limit 1MiB";
+const LIMITS: &str = "--memory-limit 64MiB --output-limit 1MiB";
 
 /// The answer is 1.
 const BATCH: [(&str, &str, &str); 28] = [
@@ -69,25 +67,34 @@ const INTERACTIVE: [(&str, &str, &str); 27] = [
     ("flood-spaces:1000", "OLE output", ""),
 ];
 
-fn check(problem: &str, table: &[(&str, &str, &str)]) {
-    for folder in Folder::for_each_user() {
-        folder.write("board", ONE_STEP);
-        for (steps, verdict, words) in table {
-            let run = folder.json(&format!("test {problem} './actor {steps}' {LIMITS}"));
-            assert_eq!(run.verdict(), *verdict, "{steps}\n{}", run.stdout);
-            run.exits(i32::from(*verdict != "AC")).says(words);
-        }
+/// Only a program that is meant to run out of time gets little of it.
+fn check(folder: &Folder, problem: &str, table: &[(&str, &str, &str)]) {
+    folder.write("board", ONE_STEP);
+    for (steps, verdict, words) in table {
+        let time = if matches!(*verdict, "TLE cpu" | "ILE wall") { "300ms" } else { "20s" };
+        let run = folder.json(&format!("test {problem} './actor {steps}' {LIMITS} --time-limit {time}"));
+        assert_eq!(run.verdict(), *verdict, "{steps}\n{}", run.stdout);
+        run.exits(i32::from(*verdict != "AC")).says(words);
     }
 }
 
 #[test]
 fn each_misbehaving_batch_program_gets_its_verdict() {
-    check("marbles --case shortest", &BATCH);
+    for io in ["pipe", "file"] {
+        check(&Folder::for_ordinary_user(), &format!("marbles --case shortest --io {io}"), &BATCH);
+    }
 }
 
 #[test]
 fn each_misbehaving_interactive_program_gets_its_verdict() {
-    check("sugoroku --input board", &INTERACTIVE);
+    check(&Folder::for_ordinary_user(), "sugoroku --input board", &INTERACTIVE);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn each_misbehaving_program_gets_its_verdict_as_root() {
+    check(&Folder::for_root(), "marbles --case shortest", &BATCH);
+    check(&Folder::for_root(), "sugoroku --input board", &INTERACTIVE);
 }
 
 /// RACE_RUNS=1000 gives the long form.
@@ -109,32 +116,13 @@ fn race_prone_programs_get_one_verdict_while_every_core_is_busy() {
         (interactor, "exit:0", "early-exit"),
         (interactor, "say:right", "null"),
     ];
-    let is_over = AtomicBool::new(false);
-    let results = std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                while !is_over.load(Ordering::Relaxed) {
-                    std::hint::spin_loop()
-                }
-            });
-        }
-        let run = |(problem, steps, _)| {
-            folder
-                .command(&format!(
-                    "stress {problem} './actor {steps}' --seeds {runs} --keep-going --no-shrink -j4 --json"
-                ))
-                .output()
-        };
-        let results = races.map(run);
-        is_over.store(true, Ordering::Relaxed);
-        results
-    });
+    let run = |(problem, steps, _)| {
+        folder
+            .json(&format!("stress {problem} './actor {steps}' --seeds {runs} --keep-going --no-shrink -j4"))
+    };
+    let results = while_cores_are_busy(|| races.map(run));
     for ((_, steps, reason), output) in races.into_iter().zip(results) {
-        assert_eq!(
-            crate::support::Run::from(output.unwrap()).column("reason"),
-            vec![reason; runs as usize],
-            "{steps}"
-        );
+        assert_eq!(output.column("reason"), vec![reason; runs as usize], "{steps}");
     }
 }
 
@@ -211,14 +199,12 @@ fn only_the_start_and_end_of_standard_error_are_kept() {
 }
 
 #[test]
+#[ignore = "needs a hard limit that allows core files"]
 fn a_crash_leaves_no_core_file_where_the_user_allows_them() {
     let folder = Folder::new();
-    folder.write("1.in", "").write("1.ans", "1").script("limit", "grep core /proc/self/limits");
-    folder.shell("ulimit -c hard; judge test './actor abort'").exits(1);
+    folder.write("1.in", "").write("1.ans", "0");
+    folder.shell("ulimit -c 1000").exits(0);
+    folder.shell("ulimit -c 1000; judge test './actor abort'").exits(1);
     assert!(!folder.list("").iter().any(|name| name.starts_with("core")));
-    let limit = folder.shell("ulimit -c hard; judge test ./limit").stdout;
-    assert!(
-        limit.split("size").nth(1).is_some_and(|rest| rest.trim_start().starts_with(['0', '1'])),
-        "{limit}"
-    );
+    folder.shell("ulimit -c 1000; judge test 'sh -c \"ulimit -c\"'").exits(0);
 }

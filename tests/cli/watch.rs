@@ -40,6 +40,10 @@ fn a_save_by_renaming_cancels_the_run_and_starts_again_with_the_last_failure() {
     folder.write("4.ans", "4");
     fs::copy(folder.path("4.ans"), folder.path("4.in")).unwrap();
     eventually("a new test is run", || last_summary_has("{\"AC\":4}"));
+    folder.write("tests/new/5.IN", "5").write("tests/new/5.OUT", "5");
+    eventually("a test in a new folder is run", || last_summary_has("{\"AC\":5}"));
+    folder.write("tests/new/5.OUT", "6");
+    eventually("an edited answer is used", || last_summary_has("\"WA\":1"));
     signal(&judge.0, Signal::INT);
     assert_eq!(judge.0.wait().unwrap().code(), Some(130));
 }

@@ -30,10 +30,13 @@ struct Reader<'a> {
     metadata: &'a Metadata,
     compares_itself: bool,
     tests: Vec<Test>,
+    /// The real folders of the groups that are being read. A link to one of them would never end.
+    open: Vec<PathBuf>,
 }
 
 pub fn tests(package: &Path, metadata: &Metadata, compares_itself: bool) -> Result<Vec<Test>> {
-    let mut reader = Reader { data: package.join("data"), metadata, compares_itself, tests: Vec::new() };
+    let mut reader =
+        Reader { data: package.join("data"), metadata, compares_itself, tests: Vec::new(), open: Vec::new() };
     let top = reader.group_settings(&reader.data, &Settings::default())?;
     for group in GROUPS.map(|name| reader.data.join(name)).iter().filter(|group| group.is_dir()) {
         reader.read_group(group, &top)?;
@@ -43,6 +46,11 @@ pub fn tests(package: &Path, metadata: &Metadata, compares_itself: bool) -> Resu
 
 impl Reader<'_> {
     fn read_group(&mut self, group: &Path, inherited: &Settings) -> Result<()> {
+        let real = group.canonicalize().map_err(|cause| Error::file("read", group, &cause))?;
+        if self.open.iter().any(|open| open.starts_with(&real)) {
+            return Ok(());
+        }
+        self.open.push(real);
         let settings = self.group_settings(group, inherited)?;
         let mut entries = files::entries(group)?;
         entries.sort_by_key(|entry| {
@@ -56,6 +64,7 @@ impl Reader<'_> {
                 (false, _) => {}
             }
         }
+        self.open.pop();
         Ok(())
     }
 

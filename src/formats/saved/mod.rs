@@ -12,6 +12,8 @@ pub use write::{CaseFiles, Unsaved};
 pub const SAVE_FOLDER: &str = ".judge";
 pub const INPUT: &str = "failure.in";
 pub const STDIN: &str = "stdin";
+/// Holds the input under the name by which the solution opens it.
+const WORKING_FOLDER: &str = "files";
 const ANSWER: &str = "failure.ans";
 const RECORD: &str = "failure.json";
 const FAILURES: &str = "failures";

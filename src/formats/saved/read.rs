@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::record::{FORMAT, Record, StoredProgram};
-use super::{ANSWER, Conditions, FAILURES, INPUT, LATEST, RECORD, SAVE_FOLDER, STDIN};
+use super::record::{FORMAT, Record, StoredProgram, StoredStream};
+use super::{ANSWER, Conditions, FAILURES, INPUT, LATEST, RECORD, SAVE_FOLDER, STDIN, WORKING_FOLDER};
 use crate::error::{Error, Result, refuse};
 use crate::formats::built_in;
 use crate::formats::kattis::Version;
 use crate::problem::{Draft, OwnRules, Source, Test, TimeLimit, Tool};
+use crate::process::Streams;
 use crate::toolchain::ProgramSpec;
 use crate::units::Size;
 use crate::{files, games};
@@ -98,7 +99,14 @@ impl Saved {
             program: stored.load(&self.base),
             protocol: stored.protocol.unwrap_or(record.protocol),
         };
+        let [Some(input), Some(output)] = record.streams.clone().map(StoredStream::load) else {
+            refuse!(
+                "{} is damaged: it names a file outside the working folder",
+                self.folder.join(RECORD).display()
+            )
+        };
         let mut draft = Draft {
+            streams: Streams { input, output },
             name: record.problem.clone(),
             checkers: record.checkers.iter().map(tool).collect(),
             interactor: record.interactor.as_ref().map(tool),
@@ -115,12 +123,14 @@ impl Saved {
         draft.conventions.derived_answers = true;
         draft.conventions.trusted_data = false;
 
-        let [input, answer, stdin] = [INPUT, ANSWER, STDIN].map(|name| self.folder.join(name));
+        let sent =
+            draft.streams.input.name().map_or(STDIN.into(), |name| Path::new(WORKING_FOLDER).join(name));
+        let [input, answer, sent] = [INPUT.into(), ANSWER.into(), sent].map(|name| self.folder.join(name));
         let mut answer = Some(answer).filter(|answer| answer.exists());
         if matches!(draft.rules, OwnRules::Answers) {
             // The saved answer may be a reference's. It stands until the input is edited.
             let is_edited =
-                record.interactor.is_none() && std::fs::read(&input).ok() != std::fs::read(stdin).ok();
+                record.interactor.is_none() && std::fs::read(&input).ok() != std::fs::read(sent).ok();
             answer = answer.filter(|_| !is_edited);
             if answer.is_some() {
                 draft.rules = OwnRules::Nothing;

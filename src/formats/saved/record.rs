@@ -1,12 +1,15 @@
 //! failure.json. Users keep these: add a field with a default, and never change one.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::problem::{Comparison, Extras, Protocol};
+use crate::problem::{Comparison, Extras, FileName, Protocol};
+use crate::process::Stream;
 use crate::toolchain::{ProgramSpec, Rewrite};
 use crate::verdict::{Reason, Verdict};
 
@@ -43,13 +46,25 @@ pub struct Record {
     pub sandbox: Option<Vec<PathBuf>>,
     #[serde(default)]
     pub pin: bool,
+    /// Version 0.1 had only pipes.
+    #[serde(default)]
+    pub streams: [StoredStream; 2],
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StoredStream {
+    #[default]
+    Pipe,
+    File,
+    Named(String),
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StoredProgram {
     text: String,
-    folder: PathBuf,
+    folder: StoredPath,
     label: String,
     language: Option<String>,
     entry: Option<String>,
@@ -60,6 +75,20 @@ pub struct StoredProgram {
     constants: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     included: Option<PathBuf>,
+}
+
+/// JSON has no string for a name that is not UTF-8.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredPath {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl Default for StoredPath {
+    fn default() -> Self {
+        Self::Text(String::new())
+    }
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -82,16 +111,43 @@ pub struct StoredExtras {
     files: Option<PathBuf>,
 }
 
+impl StoredStream {
+    pub fn of(stream: &Stream) -> Self {
+        match stream {
+            Stream::Pipe => Self::Pipe,
+            Stream::File => Self::File,
+            Stream::Named(name) | Stream::Either(name) => Self::Named(name.clone()),
+        }
+    }
+
+    /// `None` for a name that no judge would have stored.
+    pub fn load(self) -> Option<Stream> {
+        Some(match self {
+            Self::Pipe => Stream::Pipe,
+            Self::File => Stream::File,
+            Self::Named(name) => Stream::Named(FileName::try_from(name).ok()?.0),
+        })
+    }
+}
+
 impl StoredProgram {
     pub fn of(program: &ProgramSpec, protocol: Option<Protocol>) -> Self {
         let ProgramSpec { text, folder, label, language, entry, is_source, rewrite } = program.clone();
         let Rewrite { constants, included } = rewrite;
+        let folder = folder
+            .into_os_string()
+            .into_string()
+            .map_or_else(|name| StoredPath::Bytes(name.into_vec()), StoredPath::Text);
         Self { text, folder, label, language, entry, is_source, protocol, constants, included }
     }
 
     /// `base` is where the judge ran when it stored this.
     pub fn load(&self, base: &Path) -> ProgramSpec {
         let Self { text, folder, label, language, entry, is_source, constants, included, .. } = self.clone();
+        let folder = match folder {
+            StoredPath::Text(text) => text.into(),
+            StoredPath::Bytes(bytes) => OsString::from_vec(bytes),
+        };
         let (folder, rewrite) = (files::shorten(&base.join(folder)), Rewrite { constants, included });
         ProgramSpec { text, folder, label, language, entry, is_source, rewrite }
     }

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::record::{FORMAT, Record, StoredExtras, StoredProgram};
-use super::{Conditions, FAILURES, LATEST, RECORD, SAVE_FOLDER, STDIN};
+use super::record::{FORMAT, Record, StoredExtras, StoredProgram, StoredStream};
+use super::{Conditions, FAILURES, LATEST, RECORD, SAVE_FOLDER, STDIN, WORKING_FOLDER};
 use crate::digest::Digest;
 use crate::events::{Failure, Stage, VERSION};
 use crate::files::{self, DraftFolder};
@@ -42,6 +42,8 @@ impl Unsaved<'_> {
         let mut contents = vec![(RECORD.to_owned(), &json[..])];
         contents.extend(self.files.named("failure", ""));
         contents.extend(self.original.iter().flat_map(|original| original.named("original", "original-")));
+        let named_input = self.problem.mode.streams().and_then(|streams| streams.input.name());
+        contents.extend(named_input.map(|name| (format!("{WORKING_FOLDER}/{name}"), self.files.input)));
         let root = Path::new(SAVE_FOLDER);
         let draft = DraftFolder::inside(&root.join(FAILURES))?;
         let mut digest = Digest::default();
@@ -53,7 +55,20 @@ impl Unsaved<'_> {
         let title: String =
             format!("{}-{}", record.problem, record.case).chars().map(plain).take(48).collect();
         let name = format!("{title}-{}", &digest.name()[..8]);
-        let folder = root.join(FAILURES).join(name.trim_start_matches('-'));
+        let mut folder = root.join(FAILURES).join(name.trim_start_matches('-'));
+        // The user may have edited the copy that was saved before.
+        let is_edited = |folder: &Path| {
+            folder.exists()
+                && contents
+                    .iter()
+                    .any(|(name, content)| std::fs::read(folder.join(name)).ok().as_deref() != Some(content))
+        };
+        for copy in 2.. {
+            if !is_edited(&folder) {
+                break;
+            }
+            folder.set_file_name(format!("{}-{copy}", name.trim_start_matches('-')));
+        }
         draft.publish(&folder)?;
         files::write_atomically(&root.join(".gitignore"), b"*\n")?;
         if record.replayable {
@@ -106,6 +121,11 @@ impl Unsaved<'_> {
             sanitize: conditions.sanitize,
             sandbox: conditions.sandbox.clone(),
             pin: conditions.pin,
+            streams: problem
+                .mode
+                .streams()
+                .map(|streams| [&streams.input, &streams.output].map(StoredStream::of))
+                .unwrap_or_default(),
         }
     }
 }

@@ -24,6 +24,8 @@ pub static GAME: Game = Game {
 
 const PROMISED_GAMES: usize = 1000;
 const PROMISED_ROLLS: usize = 60_000;
+/// The most rolls of an input that can be traced by hand.
+const TOLD_WHOLE: usize = 100;
 
 struct Races(Vec<Race>);
 
@@ -137,12 +139,15 @@ impl Puzzle for Races {
         shrink::edits(&self.0)
     }
 
-    /// Tells the first game that the output gets wrong, or else every game.
+    /// Of a large input, tells only the first game that the output gets wrong, and the one before
+    /// it, which may have left something behind.
     fn story(&self, _: u64, output: &[u8]) -> Story {
         let mut printed = text::tokens(output).map(|(_, token)| token);
         let wrong =
             self.0.iter().position(|race| printed.next() != Some(race.winner().to_string().as_bytes()));
-        let told = wrong.map_or(0..self.0.len(), |index| index..index + 1);
+        let told = wrong
+            .filter(|_| self.rolls() > TOLD_WHOLE)
+            .map_or(0..self.0.len(), |index| index.saturating_sub(1)..index + 1);
         let mut lines: Vec<String> = told.flat_map(|index| tell(index + 1, &self.0[index])).collect();
         if lines.is_empty() {
             lines.push("there are no games, so nothing is to be printed".into());

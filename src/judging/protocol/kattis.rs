@@ -16,8 +16,8 @@ impl Convention for Kattis {
         42
     }
 
-    fn mix_up(&self, status: i32) -> &'static str {
-        if status == 0 { " (a Kattis validator exits with 42 or 43)" } else { "" }
+    fn note(&self, finished: &Finished) -> &'static str {
+        if finished.exit_code() == Some(0) { " (a Kattis validator exits with 42 or 43)" } else { "" }
     }
 
     fn takes_extras(&self) -> bool {
@@ -41,6 +41,10 @@ impl Convention for Kattis {
             Some(0) => Ruling::GivesUp,
             _ => Ruling::Crashes,
         }
+    }
+
+    fn may_be_accident(&self, _: &Finished) -> bool {
+        false
     }
 
     fn feedback(&self, folder: &Path) -> String {

@@ -17,13 +17,15 @@ use crate::verdict::{Fault, Reason};
 pub trait Convention {
     /// The exit status that accepts an output, or calls an input legal.
     fn accepting_status(&self) -> i32;
-    /// A note to add to an exit status that seems to belong elsewhere.
-    fn mix_up(&self, status: i32) -> &'static str;
+    /// What to add about an ending that belongs to another protocol or kind of problem.
+    fn note(&self, finished: &Finished) -> &'static str;
     /// Whether a test's own arguments are meant for programs of this kind.
     fn takes_extras(&self) -> bool;
     /// Writes a call's files. `output` is the solution's, for a checker; an interactor has none yet.
     fn lay_out(&self, bench: &mut Bench, case: &Case, output: Option<&[u8]>) -> Result<Layout>;
     fn ruling(&self, finished: &Finished) -> Ruling;
+    /// Whether a rejection may rather be the program's own death, as by a usage error.
+    fn may_be_accident(&self, finished: &Finished) -> bool;
     /// What the program wrote for the jury, besides standard error.
     fn feedback(&self, exchange: &Path) -> String;
 }
@@ -60,6 +62,8 @@ pub struct Response {
     message: String,
     feedback: String,
     remarks: Vec<u8>,
+    /// The message, should the rejection prove to be an accident.
+    as_accident: Option<String>,
 }
 
 pub fn of<P>(tool: &Tool<P>) -> &'static dyn Convention {
@@ -105,17 +109,21 @@ impl<'a> Call<'a> {
     pub fn response(&self, finished: Finished) -> Response {
         let (convention, role) = (of(self.tool), self.role);
         let (ruling, feedback) = (convention.ruling(&finished), convention.feedback(&self.exchange));
-        let message = match (ruling, last_words(feedback.as_bytes()).or_else(|| last_words(&finished.errors)))
-        {
+        let said = last_words(feedback.as_bytes()).or_else(|| last_words(&finished.errors));
+        let death = |said: Option<String>| {
+            let (fate, note) = (finished.fate(), convention.note(&finished));
+            format!(
+                "the {role} {} {fate}{note}{}",
+                self.tool.program.label,
+                said.map(|said| format!(": {said}")).unwrap_or_default()
+            )
+        };
+        let as_accident = (ruling == Ruling::Rejects && convention.may_be_accident(&finished))
+            .then(|| death(said.clone().or_else(|| last_words(&finished.output))));
+        let message = match (ruling, said) {
             (Ruling::Rejects, Some(said)) => format!("the {role} says: {said}"),
             (Ruling::Rejects, None) => format!("the {role} rejects it, and does not say why"),
-            (_, said) => format!(
-                "the {role} {} {}{}{}",
-                self.tool.program.label,
-                finished.fate(),
-                finished.exit_code().map_or("", |status| convention.mix_up(status)),
-                said.map(|said| format!(": {said}")).unwrap_or_default()
-            ),
+            (_, said) => death(said),
         };
         Response {
             ruling,
@@ -123,11 +131,20 @@ impl<'a> Call<'a> {
             message,
             remarks: [feedback.as_bytes(), &finished.errors].concat(),
             feedback,
+            as_accident,
         }
     }
 }
 
 impl Response {
+    /// An interactor that has not listened has had nothing to reject.
+    pub fn before_any_dialogue(mut self) -> Self {
+        if let Some(message) = self.as_accident.take() {
+            (self.ruling, self.message) = (Ruling::Crashes, format!("before it read anything, {message}"));
+        }
+        self
+    }
+
     /// Files the response as evidence, and gives its words as a fault.
     pub fn record(self, attempt: &mut Attempt, reason: Reason) -> Option<Fault> {
         let evidence = &mut attempt.outcome.evidence;

@@ -6,6 +6,7 @@ use super::{Convention, Layout, Ruling};
 use crate::error::Result;
 use crate::judging::{Bench, Case};
 use crate::process::Finished;
+use crate::text;
 
 pub struct Testlib;
 
@@ -14,10 +15,10 @@ impl Convention for Testlib {
         0
     }
 
-    fn mix_up(&self, status: i32) -> &'static str {
-        match status {
-            7 => " (points; scoring is not supported)",
-            42 | 43 => " (for a Kattis validator, add --protocol kattis)",
+    fn note(&self, finished: &Finished) -> &'static str {
+        match finished.exit_code() {
+            status if status == Some(7) || is_partial(finished) => " (points; scoring is not supported)",
+            Some(42 | 43) => " (for a Kattis validator, add --protocol kattis)",
             _ => "",
         }
     }
@@ -41,6 +42,7 @@ impl Convention for Testlib {
 
     fn ruling(&self, finished: &Finished) -> Ruling {
         match finished.exit_code() {
+            Some(_) if is_partial(finished) => Ruling::GivesUp,
             Some(0) => Ruling::Accepts,
             Some(1 | 2) if is_uncaught_exception(&finished.errors) => Ruling::Crashes,
             Some(1 | 2 | 4 | 8) => Ruling::Rejects,
@@ -49,9 +51,21 @@ impl Convention for Testlib {
         }
     }
 
+    /// Scripts, argparse and shells die with 1 or 2 too, but they say why, and not in testlib's words.
+    fn may_be_accident(&self, finished: &Finished) -> bool {
+        let complains =
+            !text::is_blank(&finished.errors) || finished.output.to_ascii_lowercase().starts_with(b"usage");
+        matches!(finished.exit_code(), Some(1 | 2)) && complains && !finished.errors.starts_with(b"wrong ")
+    }
+
     fn feedback(&self, _: &Path) -> String {
         String::new()
     }
+}
+
+/// `_pc(n)` exits with n, which may look like any other ruling. Only these words tell.
+fn is_partial(finished: &Finished) -> bool {
+    finished.errors.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"partially correct ("))
 }
 
 /// Python, Java, Node and Go die with the statuses that testlib uses for a wrong answer.

@@ -8,6 +8,7 @@ mod filter;
 mod identity;
 mod root;
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -30,9 +31,9 @@ pub const ENVIRONMENT: [(&str, &str); 4] = [
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Sandbox {
     /// Absolute paths of the files and folders that it may read besides the system's.
-    pub readable: Vec<PathBuf>,
+    readable: Vec<OsString>,
     /// The one real folder that a compiler may write.
-    pub writable: Option<PathBuf>,
+    writable: Option<OsString>,
     scratch: Size,
     /// Threads count too.
     processes: u64,
@@ -40,11 +41,25 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn for_solution(readable: Vec<PathBuf>) -> Self {
-        Self { readable, writable: None, scratch: Size::mib(64), processes: 128 }
+        Self {
+            readable: readable.into_iter().map(Into::into).collect(),
+            writable: None,
+            scratch: Size::mib(64),
+            processes: 128,
+        }
     }
 
     pub fn for_compiler(readable: Vec<PathBuf>, output: PathBuf) -> Self {
-        Self { readable, writable: Some(output), scratch: Size::mib(1024), processes: 1024 }
+        Self {
+            writable: Some(output.into()),
+            scratch: Size::mib(1024),
+            processes: 1024,
+            ..Self::for_solution(readable)
+        }
+    }
+
+    fn writable(&self) -> Option<&Path> {
+        self.writable.as_ref().map(Path::new)
     }
 
     /// Whether a path lies in the part of the system that every sandbox shows.
@@ -91,18 +106,19 @@ pub struct Cell {
 impl Cell {
     pub fn build(sandbox: &Sandbox) -> io::Result<Self> {
         step("building the file system", root::build(sandbox))?;
-        step("giving up privileges", identity::become_nobody(sandbox.writable.as_deref()))?;
+        step("giving up privileges", identity::become_nobody(sandbox.writable()))?;
         let scratch = step("mounting the scratch folder", root::Scratch::mount(sandbox.scratch))?;
-        for (resource, most) in [
-            (Resource::Nproc, sandbox.processes),
-            (Resource::Nofile, 1024),
-            (Resource::Fsize, sandbox.scratch.0),
-        ] {
+        for (resource, most) in [(Resource::Nproc, sandbox.processes), (Resource::Nofile, 1024)] {
             let most = Some(most.min(getrlimit(resource).maximum.unwrap_or(most)));
             step("setting limits", setrlimit(resource, Rlimit { current: most, maximum: most }))?;
         }
         step("filtering system calls", filter::install())?;
         Ok(Self { scratch })
+    }
+
+    /// Bounds the file in memory that takes its output too, which the scratch folder's size does not.
+    pub fn largest_file(&self, output_limit: Size) -> u64 {
+        self.scratch.size.0.max(output_limit.0 + Size::mib(1).0)
     }
 
     /// Leaves nothing of one case for the next to find.

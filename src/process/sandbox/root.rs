@@ -71,11 +71,10 @@ pub fn build(sandbox: &Sandbox) -> io::Result<()> {
     mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     umask(Mode::from_raw_mode(0o022));
     let named =
-        [system_paths(), sandbox.readable.clone(), sandbox.writable.iter().cloned().collect()].concat();
+        system_paths().into_iter().chain(sandbox.readable.iter().chain(&sandbox.writable).map(PathBuf::from));
     let links: Vec<(PathBuf, PathBuf)> =
-        named.into_iter().map(|path| Ok((path.canonicalize()?, path))).collect::<io::Result<_>>()?;
-    let grafts =
-        cut_grafts(links.iter().map(|(real, _)| real.as_path()).collect(), sandbox.writable.as_deref())?;
+        named.map(|path| Ok((path.canonicalize()?, path))).collect::<io::Result<_>>()?;
+    let grafts = cut_grafts(links.iter().map(|(real, _)| real.as_path()).collect(), sandbox.writable())?;
 
     enter_empty_root()?;
     grafts.iter().try_for_each(Graft::attach)?;
@@ -139,7 +138,7 @@ fn link_if_missing(target: &Path, name: &Path) -> io::Result<()> {
 
 /// The program's working folder, in memory and bounded.
 pub struct Scratch {
-    size: Size,
+    pub size: Size,
     when_new: [i64; 4],
 }
 

@@ -6,7 +6,8 @@ use super::family;
 use super::procfs::{Process, SystemCall, Thread};
 use crate::process::Activity;
 
-/// The JVM's own threads wake on timers, but never run the program's code. The kernel keeps
+/// The JVM's own threads wake on timers, but never run the program's code. One is idle only in
+/// a futex: in any other sleep it is bringing the others to a halt, and will wake them. The kernel keeps
 /// 15 bytes of a name.
 const JVM_HOUSEKEEPERS: [&str; 10] = [
     "VM Thread",
@@ -29,6 +30,8 @@ enum Wait {
     Poll,
     /// Only another thread or process of the program can wake it.
     Sibling,
+    /// Idle, and wakes nobody when its timer goes off.
+    Housekeeping,
     /// May wake by itself, and not for input.
     Timer,
     Unknown,
@@ -37,9 +40,8 @@ enum Wait {
 #[derive(PartialEq, Eq)]
 struct Sleeper {
     thread: Thread,
-    switches: u64,
+    switches: Option<u64>,
     wait: Wait,
-    may_get_alarm: bool,
 }
 
 struct Scene {
@@ -54,8 +56,11 @@ pub fn observe(input_inode: u64, horizon: Duration) -> Activity {
     let Some(sleepers) = snapshot(&scene) else { return Activity::Running };
     let any = |wait| sleepers.iter().any(|sleeper| sleeper.wait == wait);
     let may_wake =
-        any(Wait::Timer) || any(Wait::Unknown) || sleepers.iter().any(|sleeper| sleeper.may_get_alarm);
-    if !may_wake && (any(Wait::Input) || any(Wait::Poll)) {
+        any(Wait::Timer) || any(Wait::Unknown) || sleepers.iter().any(|sleeper| sleeper.switches.is_none());
+    if !may_wake
+        && (any(Wait::Input) || any(Wait::Poll))
+        && !family::descendants().into_iter().any(may_get_alarm)
+    {
         // Threads are read one after another. If none has run by a second look, there was a
         // moment between the looks when all slept at once, and then none can wake another.
         if snapshot(&scene).is_some_and(|again| again == sleepers) {
@@ -76,27 +81,40 @@ pub fn observe(input_inode: u64, horizon: Duration) -> Activity {
 fn snapshot(scene: &Scene) -> Option<Vec<Sleeper>> {
     let mut sleepers = Vec::new();
     for process in family::descendants() {
-        let has_timers = process.has_posix_timers();
         for thread in process.threads() {
             let status = thread.status()?;
             let wait = match status.state {
                 'R' => return None,
                 'Z' | 'X' => continue,
-                'S' if JVM_HOUSEKEEPERS.contains(&status.name.as_str()) => continue,
-                'S' => thread.system_call().map_or(Wait::Unknown, |call| classify(&call, &thread, scene)),
+                'S' => match thread.system_call() {
+                    Some(call)
+                        if call.number == libc::SYS_futex
+                            && JVM_HOUSEKEEPERS.contains(&status.name.as_str()) =>
+                    {
+                        Wait::Housekeeping
+                    }
+                    Some(call) => classify(&call, &thread, scene),
+                    None => Wait::Unknown,
+                },
                 _ => Wait::Timer,
             };
-            let may_get_alarm = has_timers || expects_alarm(status.caught_signals);
-            sleepers.push(Sleeper { thread, switches: status.switches, wait, may_get_alarm });
+            sleepers.push(Sleeper { thread, switches: status.switches, wait });
         }
     }
     (!sleepers.is_empty() && !has_ended_child()).then_some(sleepers)
 }
 
-/// /proc does not show `alarm`, only a handler for it. Go's runtime handles every signal unasked.
-fn expects_alarm(caught_signals: u64) -> bool {
+/// /proc does not show `alarm` or `setitimer`, only a handler for their signal. Go's runtime
+/// handles every signal unasked, but tells only a program that asks through signal.Notify.
+fn may_get_alarm(process: Process) -> bool {
     const NEARLY_ALL: u32 = 48;
-    caught_signals & (1 << (libc::SIGALRM - 1)) != 0 && caught_signals.count_ones() < NEARLY_ALL
+    let caught = process.threads().iter().find_map(|thread| thread.status()?.caught_signals);
+    let is_deaf_go =
+        || process.executable_holds(["runtime.goexit", "os/signal.Notify"]) == Some([true, false]);
+    process.has_posix_timers()
+        || caught.is_none_or(|caught| {
+            caught & (1 << (libc::SIGALRM - 1)) != 0 && !(caught.count_ones() >= NEARLY_ALL && is_deaf_go())
+        })
 }
 
 /// A child that has ended but is not yet collected may be the main process, and then the case is over.

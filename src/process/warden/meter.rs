@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use rustix::process::Pid;
+
 use super::family;
 use super::procfs::Process;
 use crate::process::sys::Reaping;
@@ -22,14 +24,23 @@ pub struct Meter {
     /// What several processes held together at the last sample.
     last_sum: Size,
     next_sample: Instant,
+    has_seen_main: bool,
 }
 
 impl Meter {
     pub fn new(limits: Limits) -> Self {
         let (reaped_cpu, sampled_cpu, peak, last_sum) = Default::default();
         let started = Instant::now();
-        let mut meter =
-            Self { limits, started, reaped_cpu, sampled_cpu, peak, last_sum, next_sample: started };
+        let mut meter = Self {
+            limits,
+            started,
+            reaped_cpu,
+            sampled_cpu,
+            peak,
+            last_sum,
+            next_sample: started,
+            has_seen_main: false,
+        };
         meter.schedule(Size(0), Duration::ZERO);
         meter
     }
@@ -58,15 +69,20 @@ impl Meter {
         self.next_sample.saturating_duration_since(Instant::now())
     }
 
-    pub fn sample_is_over_limit(&mut self) -> bool {
+    /// `None` if the host does not show the main process, which exists until it is collected.
+    pub fn sample_is_over_limit(&mut self, main: Pid) -> Option<bool> {
         let began = Instant::now();
-        let processes = family::descendants();
+        let (main, processes) = (Process::of(main), family::descendants());
+        if !std::mem::replace(&mut self.has_seen_main, true) {
+            let shows_state = main.threads().iter().any(|thread| thread.status().is_some());
+            main.cpu().and(main.memory()).filter(|_| shows_state && processes.contains(&main))?;
+        }
         // Parents are read first, so a child collected meanwhile is missed rather than counted twice.
         let live_cpu: Duration = processes.iter().filter_map(|process| process.cpu()).sum();
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + live_cpu);
         let resident = self.sample_memory(&processes);
         self.schedule(resident, began.elapsed());
-        self.peak > self.limits.memory || self.cpu() > self.limits.time
+        Some(self.peak > self.limits.memory || self.cpu() > self.limits.time)
     }
 
     /// Updates the peak, and gives what is resident now.

@@ -9,6 +9,7 @@ mod activity;
 mod family;
 mod footprint;
 mod meter;
+mod named;
 mod procfs;
 mod server;
 

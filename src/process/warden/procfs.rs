@@ -24,10 +24,10 @@ pub struct ThreadStatus {
     pub name: String,
     /// `R` running, `S` sleeping, `Z` dead, and so on.
     pub state: char,
-    /// Grows whenever the thread leaves a core.
-    pub switches: u64,
+    /// Grows whenever the thread leaves a core. Some hosts lack this, and the next.
+    pub switches: Option<u64>,
     /// Bit n - 1 is set if signal n has a handler.
-    pub caught_signals: u64,
+    pub caught_signals: Option<u64>,
 }
 
 pub struct SystemCall {
@@ -38,6 +38,10 @@ pub struct SystemCall {
 impl Process {
     pub fn current() -> Self {
         Self(getpid().as_raw_pid())
+    }
+
+    pub fn of(pid: Pid) -> Self {
+        Self(pid.as_raw_pid())
     }
 
     pub fn pid(self) -> Option<Pid> {
@@ -55,7 +59,7 @@ impl Process {
     pub fn children(self) -> Vec<Self> {
         let lists: Vec<String> =
             self.threads().iter().filter_map(|thread| read(&thread.0.join("children"))).collect();
-        if lists.is_empty() && !Path::new("/proc/thread-self/children").exists() {
+        if lists.is_empty() && read(Path::new("/proc/thread-self/children")).is_none() {
             return self.children_by_scanning();
         }
         lists
@@ -87,9 +91,28 @@ impl Process {
     }
 
     pub fn memory(self) -> Option<Memory> {
-        self.ask_any_thread("status", |status| {
-            Some(Memory { resident: size(status, "VmRSS:")?, peak: size(status, "VmHWM:")? })
+        let in_status = |status: &str| {
+            let resident = size(status, "VmRSS:")?;
+            Some(Memory { resident, peak: size(status, "VmHWM:").unwrap_or(resident) })
+        };
+        self.ask_any_thread("status", in_status).or_else(|| {
+            let resident = Size(self.stat_fields(24, 1)? * rustix::param::page_size() as u64);
+            Some(Memory { resident, peak: resident })
         })
+    }
+
+    /// Whether the file that it was started from holds each of these strings.
+    pub fn executable_holds<const N: usize>(self, needles: [&str; N]) -> Option<[bool; N]> {
+        const OVERLAP: u64 = 64;
+        let (file, mut found) = (fs::File::open(self.path("exe")).ok()?, [false; N]);
+        let mut chunk = [0; 16 << 10];
+        for offset in (0..file.metadata().ok()?.len()).step_by(chunk.len() - OVERLAP as usize) {
+            let length = file.read_at(&mut chunk, offset).ok()?;
+            for (needle, found) in needles.iter().zip(&mut found) {
+                *found |= memchr::memmem::find(&chunk[..length], needle.as_bytes()).is_some();
+            }
+        }
+        Some(found)
     }
 
     /// Resident memory, with each shared page divided among its users.
@@ -115,10 +138,13 @@ impl Thread {
         let status = read(&self.0.join("status"))?;
         let number = |key| field(&status, key)?.parse::<u64>().ok();
         Some(ThreadStatus {
-            name: field(&status, "Name:")?.to_owned(),
+            name: field(&status, "Name:").unwrap_or_default().to_owned(),
             state: field(&status, "State:")?.chars().next()?,
-            switches: number("voluntary_ctxt_switches:")? + number("nonvoluntary_ctxt_switches:")?,
-            caught_signals: u64::from_str_radix(field(&status, "SigCgt:")?, 16).ok()?,
+            switches: ["voluntary_ctxt_switches:", "nonvoluntary_ctxt_switches:"]
+                .into_iter()
+                .map(number)
+                .sum(),
+            caught_signals: field(&status, "SigCgt:").and_then(|mask| u64::from_str_radix(mask, 16).ok()),
         })
     }
 

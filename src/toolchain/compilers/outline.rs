@@ -5,6 +5,8 @@ pub struct Outline {
     pub public_class: Option<String>,
     /// With its package.
     pub main_class: Option<String>,
+    /// Its `main` is outside any class, so the file itself is one.
+    pub is_compact: bool,
 }
 
 pub fn outline(source: &str) -> Outline {
@@ -33,6 +35,9 @@ pub fn outline(source: &str) -> Outline {
             ("{", _) => scopes.push(declared.take()),
             ("}", _) => drop(scopes.pop()),
             (";", _) => declared = None,
+            ("void", ["main", "(", ..]) if scopes.is_empty() => {
+                return Outline { is_compact: true, ..Outline::default() };
+            }
             ("void", ["main", "(", ..]) => {
                 let class = scopes.iter().flatten().copied().collect::<Vec<_>>().join("$");
                 if outline.main_class.is_none() || outline.public_class.as_ref() == Some(&class) {
@@ -108,7 +113,11 @@ mod tests {
         ] {
             assert_eq!(
                 outline(source),
-                Outline { public_class: public.map(Into::into), main_class: Some(main.into()) }
+                Outline {
+                    public_class: public.map(Into::into),
+                    main_class: Some(main.into()),
+                    is_compact: false
+                }
             );
         }
     }

@@ -1,0 +1,80 @@
+//! Keeping the cache within its size, by removing what was used longest ago.
+
+use std::fs::{self, File, TryLockError};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use walkdir::WalkDir;
+
+use super::{BUILDS, Manifest, SOURCES};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::units::Size;
+
+const LIMIT_VARIABLE: &str = "JUDGE_CACHE_LIMIT";
+const DEFAULT_LIMIT: Size = Size::mib(1024);
+/// A draft this old was left by a machine that went down.
+const ABANDONED: Duration = Duration::from_secs(24 * 3600);
+
+struct Stored {
+    used: SystemTime,
+    size: u64,
+    path: PathBuf,
+}
+
+fn limit() -> Result<Size> {
+    let Ok(stated) = std::env::var(LIMIT_VARIABLE) else { return Ok(DEFAULT_LIMIT) };
+    stated.parse().map_err(|cause| Error::Usage(format!("{LIMIT_VARIABLE}: {cause}")))
+}
+
+/// Entries that a running judge uses stay, whatever their size.
+pub fn enforce() -> Result<()> {
+    let (root, limit) = (files::cache_folder()?, limit()?);
+    let mut entries: Vec<Stored> = entries(&root).filter_map(measure).collect();
+    entries.sort_by_key(|entry| entry.used);
+    let mut total: u64 = entries.iter().map(|entry| entry.size).sum();
+    for entry in entries {
+        if total <= limit.0 {
+            break;
+        }
+        let Ok(lock) = File::open(&entry.path) else { continue };
+        if !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            remove(&entry.path);
+            let _ = fs::remove_dir(files::folder_of(&entry.path));
+            total -= entry.size;
+        }
+    }
+    Ok(())
+}
+
+fn entries(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let list = |folder: &Path| {
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect::<Vec<_>>()
+    };
+    let is_draft = |path: &Path| files::name_of(path).starts_with('.');
+    let is_abandoned = |path: &Path| {
+        path.metadata()
+            .and_then(|draft| draft.modified())
+            .is_ok_and(|made| made.elapsed().is_ok_and(|age| age > ABANDONED))
+    };
+    let builds = list(&root.join(BUILDS)).into_iter().flat_map(move |key| match list(&key) {
+        variants if !is_draft(&key) && variants.iter().any(|variant| Manifest::is_in(variant)) => variants,
+        _ => vec![key],
+    });
+    let others = [SOURCES, "tools"].map(|name| list(&root.join(name))).concat();
+    builds.chain(others).filter(move |path| !is_draft(path) || is_abandoned(path))
+}
+
+fn measure(path: PathBuf) -> Option<Stored> {
+    let blocks: u64 = WalkDir::new(&path)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| Some(entry.path().symlink_metadata().ok()?.blocks()))
+        .sum();
+    Some(Stored { used: path.metadata().ok()?.modified().ok()?, size: blocks * 512, path })
+}
+
+pub fn remove(entry: &Path) {
+    let _ = fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry));
+}

@@ -1,0 +1,62 @@
+//! A place to build in. Nothing of it shows in the cache until it is kept.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::BUILDS;
+use crate::cancel::Cancel;
+use crate::error::{OrMachine, Result};
+use crate::files;
+use crate::process::{Command, Finished, Launcher, Limits, Sandbox, Streams};
+use crate::units::Size;
+
+const COMPILER_LIMITS: Limits =
+    Limits { time: Duration::from_secs(120), memory: Size::mib(4096), output: Size::mib(8) };
+
+pub struct BuildDraft {
+    pub folder: PathBuf,
+    /// The compiler's temporary files go with the draft, however the judge ends. A sandbox has its own.
+    temporary: Option<PathBuf>,
+    /// By the clock of the file system.
+    began: (i64, i64),
+    launcher: Launcher,
+}
+
+impl BuildDraft {
+    /// With `readable`, the build runs in a sandbox that shows only that.
+    pub fn open(readable: Option<Vec<PathBuf>>, cancel: &Cancel) -> Result<Self> {
+        let parent = files::cache_folder()?.join(BUILDS);
+        let create = || {
+            fs::create_dir_all(&parent)?;
+            let scratch = tempfile::Builder::new().prefix(".draft-").tempdir_in(&parent)?;
+            ["build", "tmp"].iter().try_for_each(|name| fs::create_dir(scratch.path().join(name)))?;
+            scratch.path().metadata().map(|made| (scratch, (made.ctime(), made.ctime_nsec())))
+        };
+        let (scratch, began) = create().or_machine(files::writing_cache(&parent))?;
+        let (folder, temporary) =
+            (scratch.path().join("build"), readable.is_none().then(|| scratch.path().join("tmp")));
+        let sandbox = readable.map(|readable| Sandbox::for_compiler(readable, folder.clone()));
+        Ok(Self {
+            folder,
+            temporary,
+            began,
+            launcher: Launcher::new(sandbox.as_ref(), Some(scratch), cancel)?,
+        })
+    }
+
+    pub fn run(&mut self, mut command: Command) -> Result<Finished> {
+        command.env.extend(self.temporary.iter().map(|folder| ("TMPDIR".into(), folder.into())));
+        self.launcher.run(&command, COMPILER_LIMITS, b"", &Streams::PIPES)
+    }
+
+    /// Whether a file has been written since the build began.
+    pub fn is_older_than(&self, path: &Path) -> bool {
+        path.metadata().is_ok_and(|file| file.is_file() && (file.ctime(), file.ctime_nsec()) > self.began)
+    }
+
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(files::folder_of(&self.folder))
+    }
+}

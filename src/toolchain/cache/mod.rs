@@ -1,0 +1,115 @@
+//! Folders in the user's cache, each named by the hash of what made it.
+//!
+//! A staged copy of sources is `sources/CONTENT`. A build is `builds/COMMAND/READS`: the hash of its
+//! command and named sources, then that of all else that the compiler read.
+
+mod bound;
+mod draft;
+mod manifest;
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+pub use draft::BuildDraft;
+pub use manifest::Manifest;
+
+use crate::digest::Digest;
+use crate::error::{OrMachine, Result};
+use crate::files::{self, DraftFolder};
+use crate::process::make_executable;
+
+const SOURCES: &str = "sources";
+const BUILDS: &str = "builds";
+
+/// Holds a shared lock on each entry that it has handed out, so that no judge evicts it.
+#[derive(Default)]
+pub struct Cache {
+    leases: Mutex<BTreeMap<PathBuf, File>>,
+}
+
+/// A finished build.
+pub struct Entry {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+}
+
+impl Cache {
+    /// Writes files that exist only in memory to the cache, and gives their folder.
+    pub fn stage(&self, contents: &BTreeMap<PathBuf, Vec<u8>>) -> Result<PathBuf> {
+        let mut digest = Digest::default();
+        for (name, content) in contents {
+            digest.add(name.as_os_str().as_encoded_bytes()).add(content);
+        }
+        let parent = files::cache_folder()?.join(SOURCES);
+        let target = parent.join(digest.name());
+        let is_sound = || {
+            contents
+                .iter()
+                .all(|(name, content)| fs::read(target.join(name)).is_ok_and(|held| held == *content))
+        };
+        if self.lease_if(&target, is_sound) {
+            return Ok(target);
+        }
+        let write = || {
+            let draft = DraftFolder::inside(&parent)?;
+            for (name, content) in contents {
+                let path = draft.write(name, content)?;
+                if content.starts_with(b"#!") {
+                    make_executable(&path)?;
+                }
+            }
+            self.publish(draft.path(), &target, is_sound)
+        };
+        write().or_machine(files::writing_cache(&parent))?;
+        bound::enforce()?;
+        Ok(target)
+    }
+
+    /// The build with this key whose reads, from the folder `here`, are as they were.
+    pub fn find(&self, key: &str, here: &Path) -> Result<Option<Entry>> {
+        let variants = files::entries(&files::cache_folder()?.join(BUILDS).join(key)).unwrap_or_default();
+        Ok(variants.into_iter().find_map(|folder| {
+            let manifest = Manifest::read(&folder).filter(|manifest| manifest.is_current(here))?;
+            self.lease_if(&folder, || manifest.is_intact(&folder)).then_some(Entry { folder, manifest })
+        }))
+    }
+
+    pub fn keep(&self, key: &str, draft: &BuildDraft, mut manifest: Manifest) -> Result<Entry> {
+        let folder = files::cache_folder()?.join(BUILDS).join(key).join(manifest.name());
+        let is_sound = || Manifest::read(&folder).is_some_and(|theirs| theirs.is_intact(&folder));
+        (manifest.seal(&draft.folder).and_then(|()| self.publish(&draft.folder, &folder, is_sound)))
+            .or_machine(files::writing_cache(&folder))?;
+        bound::enforce()?;
+        Ok(Entry { folder, manifest })
+    }
+
+    /// Another judge's entry of that name is as good, unless it has been damaged.
+    fn publish(&self, draft: &Path, target: &Path, is_sound: impl Fn() -> bool) -> io::Result<()> {
+        const ATTEMPTS: usize = 5;
+        let mut outcome = Ok(());
+        for _ in 0..ATTEMPTS {
+            outcome = fs::create_dir_all(files::folder_of(target)).and_then(|()| fs::rename(draft, target));
+            if self.lease_if(target, &is_sound) {
+                return Ok(());
+            }
+            bound::remove(target);
+        }
+        outcome.and(Err(io::Error::other("it does not keep what is written to it")))
+    }
+
+    /// The lock comes first, so that what is found sound stays.
+    fn lease_if(&self, folder: &Path, is_sound: impl FnOnce() -> bool) -> bool {
+        let Ok(lease) = File::open(folder) else { return false };
+        let _ = lease.lock_shared();
+        if !is_sound() {
+            return false;
+        }
+        let _ = lease.set_modified(SystemTime::now());
+        self.leases.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned(), lease);
+        true
+    }
+}

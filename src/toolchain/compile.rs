@@ -1,0 +1,217 @@
+//! Running a language's build command, unless the cache has its result.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::build::{Build, Values, output_values};
+use super::cache::{BuildDraft, Entry, Manifest};
+use super::compilers::{self, Compilation, Compiler};
+use super::language::Template;
+use super::{includes, tools};
+use crate::digest::Digest;
+use crate::error::{Error, OrMachine, Result, refuse};
+use crate::process::{Command, Finished, free_space};
+use crate::units::Size;
+use crate::{files, text};
+
+/// A file saved during a build must not leave its binary under the old content's name.
+const MOST_ATTEMPTS: usize = 4;
+/// They change what compilers find.
+const SEARCH_VARIABLES: [&str; 8] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "GOFLAGS",
+    "GOPATH",
+    "GO111MODULE",
+    "CLASSPATH",
+];
+/// With these a compiler says that the machine failed it.
+const MACHINE_FAULTS: [&str; 6] = [
+    "no space left on device",
+    "disk quota exceeded",
+    "read-only file system",
+    "resource temporarily unavailable",
+    "cannot allocate memory",
+    "unable to create native thread",
+];
+
+const LEAST_FREE_SPACE: Size = Size::mib(16);
+
+/// The compiler's words.
+pub type Refusal = Vec<u8>;
+
+impl Build<'_> {
+    pub(super) fn compile(&self, template: &Template) -> Result<Result<Entry, Refusal>> {
+        let (here, cache) = (files::absolute(&self.language.folder)?, &self.toolchain.cache);
+        // Short paths keep the compiler's messages short, and let a copied project share builds.
+        let values = self.values(|path| {
+            files::absolute(path).map(|path| path.strip_prefix(&here).map_or(path.clone(), as_argument))
+        })?;
+        let words = template.fill(&values);
+        let mut own_outputs = Vec::new();
+        for _ in 0..MOST_ATTEMPTS {
+            let key = self.key(template, &words)?;
+            if let Some(entry) = cache.find(&key, &here)? {
+                return Ok(Ok(entry));
+            }
+            let named = named_files(&words, &here);
+            let mut draft =
+                BuildDraft::open(self.readable_while_compiling(template)?, &self.toolchain.cancel)?;
+            let reads = match self.compile_in(&mut draft, template, values.clone(), &here)? {
+                Ok(reads) => reads.map(|reads| [reads, named].concat()),
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+            let Some(mut reads) = reads else {
+                return cache.keep(&key, &draft, Manifest::for_one_use()).map(Ok);
+            };
+            reads.retain(|path| !draft.holds(path));
+            // What changes in each of two builds is the build's own doing.
+            let (changed, steady): (Vec<_>, Vec<_>) =
+                reads.into_iter().partition(|path| draft.is_older_than(&here.join(path)));
+            if changed.iter().all(|path| own_outputs.contains(path)) && self.key(template, &words)? == key {
+                return cache.keep(&key, &draft, Manifest::of(steady, &here)).map(Ok);
+            }
+            own_outputs = changed.into_iter().filter(|path| words.iter().any(|word| word == path)).collect();
+        }
+        refuse!(
+            "{} or a file that it uses changed during each of {MOST_ATTEMPTS} builds",
+            self.sources[0].display()
+        )
+    }
+
+    /// Gives what the compiler read, if it would say.
+    fn compile_in(
+        &self,
+        draft: &mut BuildDraft,
+        template: &Template,
+        mut values: Values,
+        here: &Path,
+    ) -> Result<Result<Option<Vec<PathBuf>>, Refusal>> {
+        let compiler = compilers::of(&template.0);
+        let original = values["source"][0].to_string_lossy().into_owned();
+        let copy = self.copy_if_misnamed(compiler, &draft.folder)?;
+        values
+            .extend(copy.iter().flat_map(|copy| ["source", "sources"].map(|name| (name, vec![copy.into()]))));
+        values.extend(output_values(&draft.folder));
+        let mut command = self.command(template.fill(&values))?;
+        let is_visible = self.options.sandbox.is_none() || files::absolute(&self.root)?.starts_with(here);
+        command.folder = is_visible.then(|| here.into());
+        compiler.ask_for_account(&mut command.args, draft);
+        loop {
+            let finished = draft.run(command.clone())?;
+            if finished.exit_code() == Some(0) {
+                return compiler
+                    .reads(Compilation { command: &command, finished: &finished, here, draft })
+                    .map(Ok);
+            }
+            let complaint = compiler.complaint(&finished);
+            if !(self.language.has_default_build && compiler.step_down(&mut command.args, &complaint)) {
+                let said = refusal(&command, &finished, complaint, &self.sources)?;
+                let renamed = |copy: PathBuf| {
+                    String::from_utf8_lossy(&said).replace(&*copy.to_string_lossy(), &original).into_bytes()
+                };
+                return Ok(Err(copy.map(renamed).unwrap_or(said)));
+            }
+        }
+    }
+
+    /// Of the command, and of the sources with what they seem to include. That catches a header
+    /// that has just appeared, which no earlier account could name.
+    fn key(&self, template: &Template, words: &[OsString]) -> Result<String> {
+        let mut digest = Digest::default();
+        digest
+            .add([u8::from(self.options.sandbox.is_some())])
+            .add(self.toolchain.identity(&template.0[0], &self.language.folder));
+        for word in words
+            .iter()
+            .cloned()
+            .chain(SEARCH_VARIABLES.map(|name| std::env::var_os(name).unwrap_or_default()))
+        {
+            digest.add(word.as_encoded_bytes());
+        }
+        for (_, content) in
+            includes::closure(&self.sources, &includes::search_path(&template.0, &self.language.folder))?
+        {
+            digest.add(content);
+        }
+        Ok(digest.name())
+    }
+
+    /// The sources, and the headers beside them that they include. Nothing else, for an
+    /// `#include` can read any file that the compiler can.
+    fn readable_while_compiling(&self, template: &Template) -> Result<Option<Vec<PathBuf>>> {
+        let Some(allowed) = &self.options.sandbox else { return Ok(None) };
+        let root = self.root.canonicalize().or_machine("find the solution's folder")?;
+        let is_header = |path: &PathBuf| {
+            path.canonicalize().is_ok_and(|real| {
+                real.starts_with(&root) && matches!(files::extension_of(&real), "h" | "hh" | "hpp")
+            })
+        };
+        let headers =
+            includes::closure(&self.sources, &[])?.into_iter().map(|(path, _)| path).filter(is_header);
+        let mut readable = headers
+            .chain(self.sources.clone())
+            .map(|path| files::absolute(&path))
+            .collect::<Result<Vec<_>>>()?;
+        readable.extend(
+            self.toolchain
+                .find(&template.0[0], &self.language.folder)
+                .iter()
+                .flat_map(|tool| tools::installation(tool)),
+        );
+        Ok(Some([readable, allowed.clone()].concat()))
+    }
+
+    fn copy_if_misnamed(&self, compiler: &dyn Compiler, folder: &Path) -> Result<Option<PathBuf>> {
+        let [source] = &self.sources[..] else { return Ok(None) };
+        let content = text::normalize(files::read(source, files::DATA_LIMIT)?);
+        let Some(name) = compiler.name_for(source, &content) else { return Ok(None) };
+        let copy = folder.join(name);
+        std::fs::write(&copy, content).or_machine(files::writing_cache(folder))?;
+        Ok(Some(copy))
+    }
+}
+
+/// The words of a build that failed, unless the machine is to blame.
+pub fn refusal(
+    command: &Command,
+    finished: &Finished,
+    mut said: Vec<u8>,
+    sources: &[PathBuf],
+) -> Result<Refusal> {
+    let tool = files::name_of(Path::new(&command.program));
+    let holds = |text: &[u8], words: &str| String::from_utf8_lossy(text).to_lowercase().contains(words);
+    let is_quoted =
+        |words| sources.iter().any(|source| std::fs::read(source).is_ok_and(|source| holds(&source, words)));
+    let cache = files::cache_folder()?;
+    // A linker that maps its output dies of a full disk without a word about it.
+    let is_full = free_space(&cache).is_some_and(|free| free < LEAST_FREE_SPACE);
+    let stated = MACHINE_FAULTS.into_iter().find(|words| holds(&said, words) && !is_quoted(words));
+    if let Some(fault) = stated.or(is_full.then_some(MACHINE_FAULTS[0])) {
+        return Err(Error::Judge(format!(
+            "{tool} cannot build in the cache {} (XDG_CACHE_HOME moves it): {fault}",
+            cache.display()
+        )));
+    }
+    if said.is_empty() || finished.exit_code().is_none() {
+        said.extend(format!("{tool} {}\n", finished.fate()).bytes());
+    }
+    Ok(said)
+}
+
+/// The files that a command names, but for those that a flag says it writes.
+fn named_files(words: &[OsString], here: &Path) -> Vec<PathBuf> {
+    let inputs =
+        words.array_windows().filter(|[flag, _]| !["-o", "-MF", "-MJ"].iter().any(|writes| flag == writes));
+    inputs.map(|[_, word]| PathBuf::from(word)).filter(|path| here.join(path).is_file()).collect()
+}
+
+/// A relative path that no compiler takes for an option.
+fn as_argument(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'-' | b'@', ..] => Path::new(".").join(path),
+        _ => files::or_current(path).to_owned(),
+    }
+}

@@ -1,0 +1,122 @@
+//! What the judge knows of particular compilers: above all, how to ask one what it read.
+
+mod gcc;
+mod go;
+mod javac;
+mod outline;
+mod rustc;
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+pub use javac::main_class;
+
+use super::cache::BuildDraft;
+use crate::error::Result;
+use crate::files;
+use crate::process::{Command, Finished};
+
+pub trait Compiler {
+    /// Changes its arguments so that it gives an account of what it reads.
+    fn ask_for_account(&self, _arguments: &mut Vec<OsString>, _draft: &BuildDraft) {}
+
+    /// The files and folders that it read, from the folder `here`. `None` if it would not say.
+    fn reads(&self, _run: Compilation<'_>) -> Result<Option<Vec<PathBuf>>> {
+        Ok(Some(Vec::new()))
+    }
+
+    /// What it said, without that account.
+    fn complaint(&self, finished: &Finished) -> Vec<u8> {
+        [&finished.output[..], &finished.errors].concat()
+    }
+
+    /// The name of a copy to build, if it would refuse a source under its own.
+    fn name_for(&self, _source: &Path, _content: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// Changes arguments that it is too old for. False if its complaint is about something else.
+    fn step_down(&self, _arguments: &mut [OsString], _complaint: &[u8]) -> bool {
+        false
+    }
+}
+
+/// A compiler's run that succeeded.
+pub struct Compilation<'a> {
+    pub command: &'a Command,
+    pub finished: &'a Finished,
+    pub here: &'a Path,
+    pub draft: &'a mut BuildDraft,
+}
+
+/// One that gives no account. The judge's own reading of the sources must do.
+struct Unknown;
+
+impl Compiler for Unknown {}
+
+pub fn of(words: &[String]) -> &'static dyn Compiler {
+    let mut names = words.iter().map(|word| files::name_of(Path::new(word)));
+    let name = names.find(|name| !matches!(name.as_str(), "ccache" | "sccache")).unwrap_or_default();
+    // As in x86_64-linux-gnu-g++-12.
+    let is = |names: &[&str]| {
+        name.rsplit('-')
+            .find(|part| !part.starts_with(char::is_numeric))
+            .is_some_and(|part| names.contains(&part))
+    };
+    match () {
+        () if is(&["gcc", "g++", "cc", "c++", "clang", "clang++"]) => &gcc::Gcc,
+        () if is(&["rustc"]) => &rustc::Rustc,
+        () if is(&["javac"]) => &javac::Javac,
+        () if is(&["go"]) && words.get(1).is_some_and(|verb| verb == "build") => &go::Go,
+        () => &Unknown,
+    }
+}
+
+/// The names in the rules of a Makefile, as compilers write them.
+fn names_in_rules(rules: &[u8]) -> Vec<PathBuf> {
+    let (mut names, mut rest) = (vec![Vec::new()], rules);
+    loop {
+        let (byte, length) = match rest {
+            [] => break,
+            [b'\\', escaped @ (b' ' | b'#' | b':'), ..] | [b'$', escaped @ b'$', ..] => (Some(*escaped), 2),
+            [b'\\', b'\n', ..] => (None, 2),
+            [b' ' | b'\n', ..] => (None, 1),
+            [byte, ..] => (Some(*byte), 1),
+        };
+        match (byte, names.last_mut()) {
+            (Some(byte), Some(name)) => name.push(byte),
+            _ => names.push(Vec::new()),
+        }
+        rest = &rest[length..];
+    }
+    names
+        .into_iter()
+        .filter(|name| !name.is_empty() && !name.ends_with(b":"))
+        .map(|name| OsString::from_vec(name).into())
+        .collect()
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &Path> {
+    use std::os::unix::ffi::OsStrExt;
+    bytes
+        .split(|&byte| byte == b'\n')
+        .filter(|line| !line.is_empty())
+        .map(|line| Path::new(OsStr::from_bytes(line)))
+}
+
+/// For tools that name files absolutely. A copy of the project must not pass for the original.
+fn seen_from(here: &Path, path: &Path) -> PathBuf {
+    pathdiff::diff_paths(path, here).filter(|_| path.is_absolute()).unwrap_or(path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn awkward_names_survive_a_makefile() {
+        let names = names_in_rules(b"/x/program: a\\ b.c \\\n c$$\\#.h\n\nd.h:\n");
+        assert_eq!(names, ["a b.c", "c$#.h"].map(PathBuf::from));
+    }
+}

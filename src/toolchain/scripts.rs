@@ -1,0 +1,45 @@
+//! A program that is a folder with its own `build` or `run` script. It is built in a copy.
+
+use std::path::Path;
+
+use super::build::Built;
+use super::cache::{BuildDraft, Manifest};
+use super::compile::refusal;
+use super::{Options, Toolchain, Unavailable};
+use crate::digest::Digest;
+use crate::error::{OrMachine, Result};
+use crate::files;
+use crate::process::Command;
+
+/// Archives and staging lose the permission to execute.
+const BUILD: &str = "chmod +x build run 2>/dev/null; if [ -f build ]; then ./build || exit; fi; chmod +x run";
+
+pub fn build(toolchain: &Toolchain, root: &Path, options: &Options) -> Result<Result<Built, Unavailable>> {
+    let (members, mut digest) = (files::walk(root)?, Digest::default());
+    digest.add([u8::from(options.sandbox.is_some())]);
+    for member in &members {
+        let name = member.strip_prefix(root).unwrap_or(member);
+        digest.add(name.as_os_str().as_encoded_bytes()).add(files::read(member, files::DATA_LIMIT)?);
+    }
+    let entry = match toolchain.cache.find(&digest.name(), root)? {
+        Some(entry) => entry,
+        None => {
+            let mut draft = BuildDraft::open(options.sandbox.clone(), &toolchain.cancel)?;
+            files::copy_folder(root, &draft.folder).or_machine(files::writing_cache(&draft.folder))?;
+            let (args, folder) = (vec!["-c".into(), BUILD.into()], Some(draft.folder.clone().into()));
+            let command = Command { program: "/bin/sh".into(), args, folder, ..Command::default() };
+            let finished = draft.run(command.clone())?;
+            if finished.exit_code() != Some(0) {
+                let said = [&finished.output[..], &finished.errors].concat();
+                return Ok(Err(Unavailable::DoesNotCompile(refusal(&command, &finished, said, &members)?)));
+            }
+            toolchain.cache.keep(&digest.name(), &draft, Manifest::default())?
+        }
+    };
+    let (program, folder) = (entry.folder.join("run").into(), Some(entry.folder.clone().into()));
+    Ok(Ok(Built {
+        command: Command { program, folder, ..Command::default() },
+        lean: None,
+        needs: vec![entry.folder],
+    }))
+}
