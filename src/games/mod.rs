@@ -2,6 +2,8 @@
 
 mod dice;
 mod draw;
+#[cfg(test)]
+mod extremes;
 mod marbles;
 mod scanner;
 mod sugoroku;

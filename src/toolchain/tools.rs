@@ -123,6 +123,9 @@ pub fn installation(tool: &Path) -> Vec<PathBuf> {
         // ~/bin and its like lie among the user's own files.
         if !home.starts_with(prefix) && prefix != home.join(".local") && prefix != home.join(".cargo") {
             let extra = if path.ends_with("go") { &GO_PARTS[..] } else { &[] };
+            // A compiler that brings its own system headers, as in x86_64-conda-linux-gnu/.
+            let beside = files::entries(prefix).unwrap_or_default().into_iter();
+            paths.extend(beside.filter(|part| files::name_of(part).ends_with("-linux-gnu")));
             paths
                 .extend(PARTS.iter().chain(extra).map(|part| prefix.join(part)).filter(|part| part.exists()));
         }

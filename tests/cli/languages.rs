@@ -48,7 +48,7 @@ fn a_missing_flush_is_a_deadlock_with_the_call_for_the_language() {
         ("a.py", "import sys\nprint(1)\nsys.stdin.read()", "flush=True"),
         (
             "A.java",
-            "class A { public static void main(String[] a) throws Exception { new java.io.PrintWriter(System.out).println(1); System.in.readAllBytes(); } }",
+            "class A { public static void main(String[] a) throws Exception { new java.io.PrintWriter(System.out).println(1); while (System.in.read() >= 0); } }",
             "System.out.flush()",
         ),
         ("a.js", "process.stdin.resume()", "fs.writeSync"),
@@ -76,13 +76,13 @@ fn a_program_that_a_timer_will_wake_is_not_deadlocked() {
         ),
         (
             "a.go",
-            "package main\nimport (\"io\"; \"os\"; \"time\")\nfunc main() { go io.ReadAll(os.Stdin); time.Sleep(14e8); os.Stdout.WriteString(\"1\") }",
+            "package main\nimport (\"io/ioutil\"; \"os\"; \"time\")\nfunc main() { go ioutil.ReadAll(os.Stdin); time.Sleep(14e8); os.Stdout.WriteString(\"1\") }",
         ),
         ("b.py", "import os, select\nwhile select.select([0], [], [], 0.4)[0]: os.read(0, 999)\nprint(1)"),
         ("a.js", "process.stdin.resume(); setTimeout(() => { console.log(1); process.exit() }, 400)"),
         (
             "A.java",
-            "class A { public static void main(String[] a) throws Exception { new java.util.Timer().schedule(new java.util.TimerTask() { public void run() { System.out.println(1); System.exit(0); } }, 400); System.in.readAllBytes(); } }",
+            "class A { public static void main(String[] a) throws Exception { new java.util.Timer().schedule(new java.util.TimerTask() { public void run() { System.out.println(1); System.exit(0); } }, 400); while (System.in.read() >= 0); } }",
         ),
     ] {
         assert_eq!(
@@ -127,7 +127,7 @@ fn interactors_in_other_languages_are_seen_asking_for_more() {
         ("i.py", "import sys\nsys.exit(sys.stdin.readline() != 'right\\n')"),
         (
             "I.java",
-            "class I { public static void main(String[] a) { var s = new java.util.Scanner(System.in); System.exit(s.hasNext() && s.next().equals(\"right\") ? 0 : 1); } }",
+            "class I { public static void main(String[] a) { java.util.Scanner s = new java.util.Scanner(System.in); System.exit(s.hasNext() && s.next().equals(\"right\") ? 0 : 1); } }",
         ),
         (
             "i.js",

@@ -169,6 +169,11 @@ fn sources_work_under_the_names_and_in_the_styles_that_people_use() {
     ] {
         gets(&folder, name, source, "", "AC");
     }
+    // Only JDK 25 and later take a `main` outside any class.
+    folder
+        .write("compact.java", "void main() { System.out.print(5); }")
+        .write("in/Main.java", folder.read("compact.java"));
+    folder.judge("test compact.java").exits(folder.shell("javac in/Main.java").code);
     folder
         .write("Util.java", "class Util { static int five() { return 5; } }")
         .shell("javac Util.java")

@@ -1,5 +1,7 @@
 //! Dice: a race over a track with three traps.
 
+#[cfg(test)]
+mod extremes;
 mod generate;
 mod rules;
 mod shrink;

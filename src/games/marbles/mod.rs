@@ -1,5 +1,7 @@
 //! Marbles: the first to empty their bag wins.
 
+#[cfg(test)]
+mod extremes;
 mod generate;
 mod rules;
 

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod die;
+#[cfg(test)]
+mod extremes;
 mod generate;
 mod referee;
 mod rules;

@@ -125,10 +125,16 @@ fn has_ended_child() -> bool {
 
 fn classify(call: &SystemCall, thread: &Thread, scene: &Scene) -> Wait {
     let [first, second, third, fourth, fifth, _] = call.arguments;
-    let negative = |timeout: u64| (timeout as i32) < 0;
+    // Node sleeps for half a minute before it tidies its heap.
+    let is_endless = |millis: u64| {
+        u64::try_from(millis as i32).map_or(true, |millis| Duration::from_millis(millis) > scene.horizon)
+    };
     let poll = |descriptors: u64, forever: bool| match (descriptors, forever) {
         (0, _) => Wait::Timer,
-        (_, true) if thread.descriptors().all(|target| target.is_some_and(|target| is_inert(&target))) => {
+        (_, true)
+            if thread.descriptors().next().is_some()
+                && thread.descriptors().all(|number| is_inert(thread, number)) =>
+        {
             Wait::Poll
         }
         _ => Wait::Unknown,
@@ -151,21 +157,23 @@ fn classify(call: &SystemCall, thread: &Thread, scene: &Scene) -> Wait {
         libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => Wait::Sibling,
         libc::SYS_ppoll => poll(second, third == 0),
         libc::SYS_pselect6 => poll(first, fifth == 0),
-        libc::SYS_epoll_pwait => poll(1, negative(fourth)),
+        libc::SYS_epoll_pwait => poll(1, is_endless(fourth)),
         libc::SYS_epoll_pwait2 => poll(1, fourth == 0),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_poll => poll(second, negative(third)),
+        libc::SYS_poll => poll(second, is_endless(third)),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_select => poll(first, fifth == 0),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => poll(1, negative(fourth)),
+        libc::SYS_epoll_wait => poll(1, is_endless(fourth)),
         _ => Wait::Timer,
     }
 }
 
 /// Whether a descriptor becomes ready only when the judge or the program itself makes it so.
-fn is_inert(target: &str) -> bool {
-    target.starts_with("pipe:")
-        || matches!(target, "anon_inode:[eventfd]" | "anon_inode:[eventpoll]" | "/dev/null")
-        || std::path::Path::new(target).is_file()
+fn is_inert(thread: &Thread, number: u64) -> bool {
+    thread.descriptor(number).is_some_and(|target| match target.as_str() {
+        "anon_inode:[eventfd]" | "anon_inode:[eventpoll]" | "/dev/null" => true,
+        "anon_inode:[io_uring]" => thread.ring_is_idle(number),
+        _ => target.starts_with("pipe:") || std::path::Path::new(&target).is_file(),
+    })
 }

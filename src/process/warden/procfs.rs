@@ -171,8 +171,14 @@ impl Thread {
         link(&self.0.join(format!("fd/{}", number as u32)))
     }
 
-    pub fn descriptors(&self) -> impl Iterator<Item = Option<String>> {
-        list(&self.0.join("fd")).map(|path| link(&path))
+    pub fn descriptors(&self) -> impl Iterator<Item = u64> {
+        list(&self.0.join("fd")).filter_map(|path| path.file_name()?.to_str()?.parse().ok())
+    }
+
+    /// Whether an io_uring has completed all that it was given.
+    pub fn ring_is_idle(&self, number: u64) -> bool {
+        let ring = read(&self.0.join(format!("fdinfo/{number}"))).unwrap_or_default();
+        field(&ring, "SqTail:").is_some_and(|submitted| field(&ring, "CqTail:") == Some(submitted))
     }
 }
 
