@@ -47,6 +47,7 @@ pub enum Job {
     Stress,
     Verify,
     Replay,
+    Shrink,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -66,6 +67,9 @@ pub struct RunInfo {
     pub shard: Option<Shard>,
     pub keep_going: bool,
     pub sandbox: bool,
+    /// The files that were taken from the problem's folder without being named.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub found: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -103,6 +107,9 @@ pub struct CaseReport {
     /// It is one of a range of seeds, not a test of the problem's.
     #[serde(skip)]
     pub is_seeded: bool,
+    /// False if only its limits and a clean exit were checked.
+    #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
+    pub compared: bool,
     pub verdict: Verdict,
     pub reason: Option<Reason>,
     pub message: String,
@@ -113,6 +120,10 @@ pub struct CaseReport {
     pub memory_limit_kib: u64,
     #[serde(flatten)]
     pub effort: Option<Effort>,
+}
+
+fn yes() -> bool {
+    true
 }
 
 /// How far a case got.
@@ -247,6 +258,9 @@ pub struct Summary {
     /// Null if no case finished.
     pub verdict: Option<Verdict>,
     pub cases: u64,
+    /// How many of them were checked only for their limits and a clean exit.
+    #[serde(default)]
+    pub uncompared: u64,
     pub counts: BTreeMap<Verdict, u64>,
     pub failure: Option<Failure>,
     pub elapsed_ms: f64,
@@ -288,6 +302,7 @@ impl RunInfo {
             shard: None,
             keep_going: false,
             sandbox: false,
+            found: Vec::new(),
         }
     }
 }

@@ -73,6 +73,13 @@ impl App {
         }
     }
 
+    /// Says which files were taken without being named, apart from what the command prints.
+    pub fn mention(&self, found: &[String]) {
+        if !found.is_empty() {
+            self.console.complain(&format!("using {}\n", crate::text::escape(found.join(", "))));
+        }
+    }
+
     /// Reports an error that no report has, and gives the exit code.
     pub fn conclude(&self, result: Result<u8>) -> u8 {
         match (self.console.failure().map_or(result, Err), self.cancel.signal()) {

@@ -6,6 +6,7 @@ use super::app::App;
 use super::options::{JudgingFlags, ProgramFlags, parse_seed};
 use crate::error::{Error, Result, exit, refuse};
 use crate::judging::Case;
+use crate::problem::Role;
 use crate::run::{self, SeedChoice};
 use crate::{files, text};
 
@@ -35,7 +36,14 @@ pub struct Args {
 
 pub fn run(args: &Args, app: &App) -> Result<u8> {
     let config = app.config()?;
-    let problem = config.draft(args.problem.as_deref())?.resolve(args.programs.overrides())?;
+    let (mut programs, roles) = (args.programs.clone(), [Role::Generator, Role::Reference]);
+    app.mention(&programs.discover(
+        &config,
+        args.problem.as_deref(),
+        &roles[..=usize::from(args.out.is_some())],
+        None,
+    )?);
+    let problem = config.draft(args.problem.as_deref())?.resolve(programs.overrides())?;
     let count = args.seeds.unwrap_or(1);
     let choice = SeedChoice {
         first: args.seed,

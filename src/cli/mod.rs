@@ -2,6 +2,7 @@
 
 mod app;
 mod completions;
+mod discover;
 mod doctor;
 mod generate;
 mod init;
@@ -12,6 +13,7 @@ mod options;
 mod play;
 mod replay;
 mod show;
+mod shrink;
 mod stress;
 mod test;
 mod validate;
@@ -39,7 +41,7 @@ struct Cli {
 const EXAMPLES: &str = "Examples:
   judge test dice sol.cpp
   judge stress sugoroku ./a.out --seeds 10000
-  judge stress sol.cpp --generator gen.py --reference brute.cpp
+  judge stress sol.cpp --reference brute.py --spec 'n; a[n]; 1 <= n, a <= 1e5'
 
 Exit codes: 0 as expected, 1 a solution failed, 2 bad usage or input, 3 judge error";
 
@@ -51,6 +53,7 @@ enum Command {
     Show(show::Args),
     Test(test::Args),
     Stress(stress::Args),
+    Shrink(shrink::Args),
     Verify(verify::Args),
     Replay(replay::Args),
     Gen(generate::Args),
@@ -81,6 +84,7 @@ fn dispatch(command: Command, app: &App) -> Result<u8> {
         Command::Show(args) => show::run(&args, app),
         Command::Test(args) => test::run(args, app),
         Command::Stress(args) => stress::run(args, app),
+        Command::Shrink(args) => shrink::run(args, app),
         Command::Verify(args) => verify::run(args, app),
         Command::Replay(args) => replay::run(args, app),
         Command::Gen(args) => generate::run(&args, app),

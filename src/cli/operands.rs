@@ -1,6 +1,6 @@
 //! `[PROBLEM] SOLUTION`, as `test` and `stress` take them.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use clap::ValueHint;
@@ -8,6 +8,7 @@ use clap::ValueHint;
 use super::options::{self, JudgingFlags};
 use crate::config::Config;
 use crate::error::{Result, refuse};
+use crate::problem::Role;
 use crate::run::Named;
 use crate::toolchain::ProgramSpec;
 
@@ -23,10 +24,22 @@ pub struct Operands {
 }
 
 impl Operands {
+    fn problem(&self) -> Option<&OsStr> {
+        self.first.as_deref().filter(|_| self.second.is_some())
+    }
+
+    fn solution(&self) -> &OsStr {
+        self.second.as_deref().or(self.first.as_deref()).unwrap_or_default()
+    }
+
+    /// Adds to the flags what the problem's folder offers for these roles, and names it.
+    pub fn discover(&self, config: &Config, flags: &mut JudgingFlags, roles: &[Role]) -> Result<Vec<String>> {
+        flags.programs.discover(config, self.problem(), roles, Some(self.solution()))
+    }
+
     /// The problem with the flags laid over it, and the solution.
     pub fn resolve(&self, config: &Config, flags: &JudgingFlags) -> Result<(Named, ProgramSpec)> {
-        let argument = self.first.clone().filter(|_| self.second.is_some());
-        let typed = self.second.as_deref().or(self.first.as_deref()).unwrap_or_default();
+        let (argument, typed) = (self.problem().map(OsString::from), self.solution());
         let name = &*typed.to_string_lossy();
         if argument.is_none() && config.names().contains(&name) && !Path::new(name).is_file() {
             refuse!("`{name}` is a problem; name the solution after it, as in: {name} sol.cpp");

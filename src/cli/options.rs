@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum, ValueHint, value_parser};
 use crate::error::{Error, Result};
 use crate::formats::saved::Conditions;
 use crate::problem::{FileName, Io, LAST_SEED, Overrides, Protocol, parse_tolerance};
+use crate::spec::SpecSource;
 use crate::toolchain::ProgramSpec;
 use crate::units::{Size, exact_duration, parse_duration};
 use crate::{files, text};
@@ -71,12 +72,18 @@ pub struct StreamFlags {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "The problem's programs")]
 pub struct ProgramFlags {
+    /// Describes the input, to generate, validate and shrink it: 'n; a[n]; 1 <= n, a <= 100'
+    #[arg(long, value_name = "FILE|TEXT", value_hint = ValueHint::FilePath)]
+    pub spec: Option<String>,
+    /// Generate only inputs that also meet this, such as 'n <= 8' (repeatable)
+    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
+    narrowing: Vec<String>,
     /// Prints an input; gets the seed in place of {seed}, or last
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
-    generator: Option<String>,
+    pub generator: Option<String>,
     /// Prints the right answer to an input
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
-    reference: Option<String>,
+    pub reference: Option<String>,
     /// Says whether an input is legal, which allows shrinking
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     validator: Option<String>,
@@ -144,6 +151,8 @@ impl ProgramFlags {
     pub fn overrides(&self) -> Overrides {
         let spec = |text: &Option<String>| text.as_deref().map(program);
         Overrides {
+            spec: self.spec.as_ref().map(|spec| SpecSource::of(spec, Path::new(""))),
+            narrowing: self.narrowing.clone(),
             generator: spec(&self.generator),
             reference: spec(&self.reference),
             validator: spec(&self.validator),
@@ -190,6 +199,7 @@ impl JudgingFlags {
             ("--time-limit", limits.time_limit.map(exact_duration)),
             ("--memory-limit", limits.memory_limit.map(Size::exactly)),
             ("--output-limit", limits.output_limit.map(Size::exactly)),
+            ("--spec", programs.spec.clone()),
             ("--generator", programs.generator.clone()),
             ("--reference", programs.reference.clone()),
             ("--validator", programs.validator.clone()),
@@ -205,8 +215,14 @@ impl JudgingFlags {
         let readable = self.run.allow_read.iter().map(|readable| ("--allow-read", Some(readable)));
         let paths =
             readable.chain([("--config", global.config.as_ref())]).map(|(flag, path)| text::flag(flag, path));
-        let mut words: Vec<OsString> =
-            valued.into_iter().map(|(flag, value)| text::flag(flag, value)).chain(paths).flatten().collect();
+        let narrowing = programs.narrowing.iter().map(|constraint| ("--where", Some(constraint.clone())));
+        let mut words: Vec<OsString> = valued
+            .into_iter()
+            .chain(narrowing)
+            .map(|(flag, value)| text::flag(flag, value))
+            .chain(paths)
+            .flatten()
+            .collect();
         let switches =
             [("--sandbox", self.run.sandbox), ("--sanitize", self.run.sanitize), ("--pin", self.run.pin)];
         words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));

@@ -43,6 +43,7 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
             shrink_for: None,
             narrated: 1,
             wants_hashes: app.global.json,
+            found: Vec::new(),
         };
         let repeat = Repeat::Replay { folder: &saved.folder, solution: &solution, is_saved_solution };
         run::judge_solution(&runner, journal, &problem, &solution, repeat, &plan)

@@ -8,6 +8,7 @@ use super::operands::Operands;
 use super::options::{self, JudgingFlags, parse_seed};
 use crate::error::{Result, refuse};
 use crate::events::{Job, Shard};
+use crate::problem::Role;
 use crate::run::{self, Plan, Repeat, SeedChoice, Tests};
 use crate::units::parse_duration;
 
@@ -16,6 +17,7 @@ use crate::units::parse_duration;
 #[command(
     override_usage = "judge stress [OPTIONS] [PROBLEM] <SOLUTION>",
     after_help = "Examples:
+  judge stress sol.cpp --reference brute.py --spec 'n; a[n]; 1 <= n <= 2e5; 1 <= a <= 1e9'
   judge stress dice sol.cpp
   judge stress sugoroku ./a.out --for 30s --first-seed random
   judge stress sol.cpp --generator gen.py --reference brute.cpp --validator val.py"
@@ -77,9 +79,10 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
         .ok_or_else(|| "write K/N with K from 1 to N, such as 2/4".into())
 }
 
-pub fn run(args: Args, app: &App) -> Result<u8> {
+pub fn run(mut args: Args, app: &App) -> Result<u8> {
     app.run(Job::Stress, args.flags.reports.clone(), move |app, journal| {
         let config = app.config()?;
+        let found = args.operands.discover(&config, &mut args.flags, &[Role::Generator, Role::Reference])?;
         let (named, solution) = args.operands.resolve(&config, &args.flags)?;
         let plan = Plan {
             job: Job::Stress,
@@ -88,6 +91,7 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
             shrink_for: (!args.no_shrink).then_some(args.shrink_for),
             narrated: 0,
             wants_hashes: app.global.json,
+            found,
         };
         let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &solution };
         run::judge_solution(

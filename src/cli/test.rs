@@ -34,6 +34,9 @@ pub struct Args {
     /// With --seed alone, the family that makes the case
     #[arg(long, value_name = "NAME", requires = "seed", conflicts_with_all = ["case", "input", "generator"])]
     family: Option<String>,
+    /// Check only the limits and a clean exit, which needs no answer
+    #[arg(long)]
+    limits_only: bool,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
@@ -62,6 +65,7 @@ impl Args {
             inputs: self.input.clone(),
             seed: self.seed,
             family: self.family.clone(),
+            limits_only: self.limits_only,
         }
     }
 }
@@ -84,6 +88,7 @@ impl Watchable for Args {
             shrink_for: None,
             narrated,
             wants_hashes: app.global.json,
+            found: Vec::new(),
         };
         let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &solution };
         run::judge_solution(

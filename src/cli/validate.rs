@@ -32,8 +32,9 @@ pub fn run(args: &Args, app: &App) -> Result<u8> {
         Path::new(&args.problem).is_file() && !config.names().iter().any(|name| args.problem == *name);
     let files: Vec<PathBuf> =
         is_an_input.then(|| args.problem.clone().into()).into_iter().chain(args.files.clone()).collect();
-    let problem =
-        config.draft((!is_an_input).then_some(&args.problem))?.resolve(args.programs.overrides())?;
+    let (mut programs, argument) = (args.programs.clone(), (!is_an_input).then_some(&*args.problem));
+    app.mention(&programs.discover(&config, argument, &[], None)?);
+    let problem = config.draft(argument)?.resolve(programs.overrides())?;
     if files.is_empty() {
         refuse!("name the files to validate after the problem");
     }

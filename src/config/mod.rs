@@ -11,6 +11,7 @@ use toml::Spanned;
 use crate::error::{Result, refuse};
 use crate::formats::{self, built_in, folder};
 use crate::problem::{Draft, Expectation, Listed, Overrides, Stated, Statement};
+use crate::spec::SpecSource;
 use crate::toolchain::{Cache, Language, Languages, ProgramSpec};
 use crate::verdict::Verdict;
 use crate::{embedded, files, text};
@@ -166,6 +167,8 @@ impl Config {
             memory: entry.memory_limit.map(|limit| limit.0),
             output: entry.output_limit.map(|limit| limit.0),
             program_time: entry.program_time_limit.map(|limit| limit.0),
+            spec: entry.spec.as_ref().map(|spec| SpecSource::of(spec, self.document.folder())),
+            narrowing: Vec::new(),
             generator: entry.generator.as_ref().map(program),
             reference: entry.reference.as_ref().map(program),
             validator: entry.validator.as_ref().map(program),

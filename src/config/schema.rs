@@ -46,6 +46,7 @@ pub struct Entry {
     pub memory_limit: Option<Parsed<Size>>,
     pub output_limit: Option<Parsed<Size>>,
     pub program_time_limit: Option<Parsed<Duration>>,
+    pub spec: Option<String>,
     pub generator: Option<String>,
     pub reference: Option<String>,
     pub validator: Option<String>,

@@ -1,7 +1,6 @@
 //! The built-in problems. A new one is a module here, a line in [`GAMES`] and a folder in problems/.
 
 mod dice;
-mod draw;
 #[cfg(test)]
 mod extremes;
 mod marbles;
@@ -10,7 +9,7 @@ mod sugoroku;
 
 use std::time::Duration;
 
-use draw::Draw;
+use crate::draw::Draw;
 use scanner::Scanner;
 
 use crate::problem::edits::Edit;
@@ -125,7 +124,7 @@ mod tests {
     fn answer(puzzle: &dyn Puzzle) -> Option<Vec<u8>> {
         match puzzle.task(1) {
             Task::Answer(answer) => Some(answer),
-            Task::Play(_) => None,
+            Task::Play(_) | Task::Open => None,
         }
     }
 

@@ -42,7 +42,7 @@ impl Loader<'_> {
         self.consult_validators(bench, case)
     }
 
-    pub(super) fn as_saved(&self, bytes: Vec<u8>) -> Vec<u8> {
+    pub fn as_saved(&self, bytes: Vec<u8>) -> Vec<u8> {
         if self.problem.conventions.verbatim_data { bytes } else { text::normalize(bytes) }
     }
 

@@ -19,7 +19,9 @@ pub fn run(
     case: &Case,
 ) -> Result<Attempt> {
     let command = jury.solution_command(bench, solution, &case.extras)?;
-    let limits = jury.problem.limits.for_solution(case.answer());
+    let stated = &jury.problem.limits;
+    let limits =
+        if case.extras.limits_only { stated.without_answer() } else { stated.for_solution(case.answer()) };
     let finished = bench.run_solver(
         Solver::Solution(solution.sandbox.as_ref()),
         &command,
@@ -30,7 +32,7 @@ pub fn run(
     let mut attempt = Attempt::of(finished);
     attempt.findings.wrote_too_much =
         wrote_too_much(jury, case, &attempt.finished, command.folder.as_ref().map(Path::new));
-    if attempt.is_clean() {
+    if attempt.is_clean() && !case.extras.limits_only {
         let output = std::mem::take(&mut attempt.finished.output);
         jury.grade(bench, grader, case, &output, &mut attempt)?;
         attempt.finished.output = output;

@@ -1,6 +1,8 @@
 //! A problem with its own programs built.
 
-use super::{Bench, Defect, Loader, TestData};
+use std::sync::Arc;
+
+use super::{Bench, Defect, Loader, Reach, TestData};
 use crate::error::{Error, Result, refuse};
 use crate::problem::{Extras, Mode, Problem, Role, Skip, SkipCause, Supply, Tool};
 use crate::process::{Command, stack_shortfall};
@@ -14,6 +16,7 @@ pub struct Jury {
     pub(super) mode: Mode<Program>,
     /// What no solution or reference may overwrite.
     pub test_data: TestData,
+    reach: Arc<Reach>,
     /// The validators that were left out, because their languages are not installed.
     pub left_out: Vec<Skip>,
     /// About its settings, its programs and this machine.
@@ -92,11 +95,24 @@ impl Jury {
             .chain(stack_shortfall(problem.limits.memory))
             .collect();
         let test_data = TestData::of(&problem.tests);
-        Ok(Self { problem: problem.clone(), supply, mode, test_data, left_out, warnings })
+        Ok(Self {
+            problem: problem.clone(),
+            supply,
+            mode,
+            test_data,
+            reach: Arc::default(),
+            left_out,
+            warnings,
+        })
     }
 
     pub fn loader(&self) -> Loader<'_> {
-        Loader { problem: &self.problem, supply: &self.supply, test_data: &self.test_data }
+        Loader {
+            problem: &self.problem,
+            supply: &self.supply,
+            test_data: &self.test_data,
+            reach: Some(&self.reach),
+        }
     }
 
     pub(super) fn solution_command(

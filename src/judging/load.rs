@@ -1,15 +1,17 @@
 //! Turning a test into a case: reading or generating the input, and finding the answer.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::bench::Solver;
-use super::{Bench, Case, Defect, Objection, Strictness, TestData};
+use super::reach::Bulk;
+use super::{Bench, Case, Defect, Objection, Reach, Strictness, TestData};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::{
     Comparison, DEFAULT_DIE_SEED, Grader, Mode, Oracle, Problem, Role, Source, Supply, Task, Test,
 };
-use crate::process::{Command, Finished, Streams};
+use crate::process::{Command, Finished, Limits, Streams};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 
@@ -19,6 +21,8 @@ pub struct Loader<'a> {
     pub problem: &'a Problem,
     pub supply: &'a Supply<Program>,
     pub test_data: &'a TestData,
+    /// Without it, every input must get its answer.
+    pub reach: Option<&'a Reach>,
 }
 
 /// Why there is no case.
@@ -50,7 +54,7 @@ impl Loader<'_> {
                 case.seed = die_seed(*seed).or(Some(*seed));
                 let made = self
                     .generate(bench, &mut case, *seed, *family, sha256.as_deref())
-                    .and_then(|()| self.solve(bench, &mut case));
+                    .and_then(|()| self.solve(bench, &mut case, self.reach.filter(|_| !test.is_own)));
                 return conclude(case, made, |objection| {
                     let message = format!(
                         "for seed {seed} the generator printed an illegal {}",
@@ -86,7 +90,7 @@ impl Loader<'_> {
         let mut case = like.emptied();
         match self
             .admit(bench, &mut case, input, Strictness::Lenient)
-            .and_then(|()| self.solve(bench, &mut case))
+            .and_then(|()| self.solve(bench, &mut case, self.reach))
         {
             Ok(()) => Ok(Some(case)),
             Err(Unloaded::Error(error)) => Err(error),
@@ -102,12 +106,17 @@ impl Loader<'_> {
         stated: Option<Vec<u8>>,
         strictness: Strictness,
     ) -> Result<(), Unloaded> {
-        let Some(stated) = stated.map(|stated| self.as_saved(stated)) else { return self.solve(bench, case) };
-        if matches!(self.supply.oracle, Oracle::Files) || !self.problem.conventions.derived_answers {
+        let Some(stated) = stated.map(|stated| self.as_saved(stated)) else {
+            return self.solve(bench, case, None);
+        };
+        if case.extras.limits_only
+            || matches!(self.supply.oracle, Oracle::Files)
+            || !self.problem.conventions.derived_answers
+        {
             case.answer = Some(stated);
             return Ok(());
         }
-        self.solve(bench, case)?;
+        self.solve(bench, case, None)?;
         let comparison = match self.problem.mode.grader() {
             Some(Grader::Tokens(comparison)) => *comparison,
             _ => Comparison::default(),
@@ -134,27 +143,46 @@ impl Loader<'_> {
         bench: &mut Bench,
         mut command: Command,
         case: &Case,
+        time: Duration,
     ) -> Result<Finished> {
         self.keep_from_tests(bench, &mut command)?;
         let streams = self.problem.mode.streams().map_or(Streams::FILES, Streams::lenient);
         bench.run_solver(
             Solver::Reference,
             &command,
-            self.problem.limits.programs,
+            Limits { time, ..self.problem.limits.programs },
             &case.input.text,
             &streams,
         )
     }
 
-    fn solve(&self, bench: &mut Bench, case: &mut Case) -> Result<(), Unloaded> {
+    /// With a `reach`, a case that cannot be answered is left to be checked only for its limits.
+    fn solve(&self, bench: &mut Bench, case: &mut Case, reach: Option<&Reach>) -> Result<(), Unloaded> {
         match &self.supply.oracle {
-            Oracle::Files => {}
+            _ if case.extras.limits_only => {}
+            Oracle::Files => {
+                case.extras.limits_only = reach.is_some() && !self.problem.can_grade_new_inputs()
+            }
             Oracle::Rules => {
                 let Some(Task::Answer(answer)) = case.input.task(case.die_seed()) else { return Ok(()) };
                 case.answer = Some(answer);
             }
             Oracle::Reference(reference) => {
-                let finished = self.run_reference(bench, reference.command.clone(), case)?;
+                let reach = reach
+                    .filter(|_| self.may_be_too_large(case))
+                    .map(|reach| (reach, Bulk::of(&case.input.text)));
+                let limits = &self.problem.limits;
+                let Some(time) =
+                    reach.map_or(Some(limits.programs.time), |(reach, bulk)| reach.allowance(bulk, limits))
+                else {
+                    case.extras.limits_only = true;
+                    return Ok(());
+                };
+                let finished = self.run_reference(bench, reference.command.clone(), case, time)?;
+                if reach.is_some_and(|(reach, bulk)| reach.was_exhausted(bulk, &finished)) {
+                    case.extras.limits_only = true;
+                    return Ok(());
+                }
                 if finished.exit_code() != Some(0) {
                     let advice = match self.problem.mode {
                         Mode::Batch { .. } => "",
@@ -169,6 +197,14 @@ impl Loader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A spec goes to its bounds on purpose. An interactor cannot do without its answer file.
+    fn may_be_too_large(&self, case: &Case) -> bool {
+        const LARGE: usize = 1024;
+        self.problem.mode.streams().is_some()
+            && (case.input.text.len() >= LARGE
+                || matches!(case.input.task(case.die_seed()), Some(Task::Open)))
     }
 }
 

@@ -17,7 +17,10 @@ impl Jury {
     /// Whether a pass compared nothing with nothing.
     pub fn is_blank(&self, JudgedCase { case, outcome }: &JudgedCase) -> bool {
         let is_users = self.mode.streams().is_some() && !matches!(self.supply.oracle, Oracle::Rules);
-        is_users && text::is_blank(case.answer()) && text::is_blank(&outcome.evidence.output)
+        is_users
+            && !case.extras.limits_only
+            && text::is_blank(case.answer())
+            && text::is_blank(&outcome.evidence.output)
     }
 
     /// What to add to a failure's message. It runs the programs again, so nothing else may be running.
@@ -73,7 +76,8 @@ impl Jury {
         let Oracle::Reference(reference) = &self.supply.oracle else { return Ok(None) };
         let command = Command { lists_writes: true, ..reference.command.clone() };
         process::await_next_timestamp();
-        let finished = self.loader().run_reference(bench, command, case)?;
+        let finished =
+            self.loader().run_reference(bench, command, case, self.problem.limits.programs.time)?;
         Ok(written(&format!("the reference {} printed nothing, but", reference.label), &finished)
             .filter(|_| text::is_blank(&finished.output)))
     }

@@ -1,12 +1,13 @@
 //! A problem as its files state it, and the settings that are laid over it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::{
-    Comparison, Conventions, Extras, Format, Listed, ProblemLimits, Protocol, Skip, Statement, Test,
-    TestFolder, TimeLimit, Tool,
+    Comparison, Conventions, Description, Extras, Format, Listed, ProblemLimits, Protocol, Skip, Statement,
+    Test, TestFolder, TimeLimit, Tool,
 };
 use crate::process::Streams;
 use crate::toolchain::ProgramSpec;
@@ -61,6 +62,9 @@ pub struct Overrides {
     pub memory: Option<Size>,
     pub output: Option<Size>,
     pub program_time: Option<Duration>,
+    pub spec: Option<Arc<dyn Description>>,
+    /// Constraints on what a spec generates.
+    pub narrowing: Vec<String>,
     pub generator: Option<ProgramSpec>,
     pub reference: Option<ProgramSpec>,
     pub validator: Option<ProgramSpec>,
@@ -152,6 +156,7 @@ impl Draft {
             limits.time = layer.time.map_or(limits.time, TimeLimit::Fixed);
             limits.memory = layer.memory.unwrap_or(limits.memory);
             limits.output = layer.output.or(limits.output);
+            limits.is_patient |= layer.program_time.is_some();
             limits.programs.time = layer.program_time.unwrap_or(limits.programs.time);
             limits
         })

@@ -24,6 +24,12 @@ pub trait InputFormat: fmt::Debug + Send + Sync {
     fn generate(&self, family: Family, seed: u64) -> Box<dyn Puzzle>;
 }
 
+/// The user's own account of a format, which is read only when it is needed.
+pub trait Description: Send + Sync {
+    /// `narrowing` holds constraints on what is generated.
+    fn format(&self, narrowing: &[String]) -> crate::error::Result<Format>;
+}
+
 /// One way of making inputs, aimed at one kind of mistake.
 #[derive(Debug, Clone, Copy)]
 pub struct Family {
@@ -96,6 +102,8 @@ pub trait Puzzle: Send + Sync {
 }
 
 pub enum Task<'a> {
+    /// The format does not know what is right.
+    Open,
     /// Print this.
     Answer(Vec<u8>),
     /// Play against this.

@@ -16,6 +16,8 @@ pub struct ProblemLimits {
     pub output: Option<Size>,
     /// For the problem's own programs.
     pub programs: Limits,
+    /// The user chose their time, so a slow reference is given all of it.
+    pub is_patient: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +48,7 @@ impl Default for ProblemLimits {
             time: TimeLimit::Fixed(DEFAULT_TIME),
             memory: Size::mib(256),
             output: None,
+            is_patient: false,
             programs: Limits {
                 time: Duration::from_secs(10),
                 memory: Size::mib(2048),
@@ -60,6 +63,11 @@ impl ProblemLimits {
     pub fn for_solution(&self, answer: &[u8]) -> Limits {
         let output = self.output.unwrap_or(DEFAULT_OUTPUT.max(Size(2 * answer.len() as u64)));
         Limits { time: self.time.in_force(), memory: self.memory, output }
+    }
+
+    /// The same where nobody knows how long the answer is.
+    pub fn without_answer(&self) -> Limits {
+        Limits { output: self.output.unwrap_or(self.programs.output), ..self.for_solution(b"") }
     }
 }
 

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 pub use comparison::{Comparison, Difference, parse_tolerance};
 pub use draft::{Draft, FileName, Io, Origin, Overrides, OwnRules, Stated};
 pub use expectation::{Bound, Expectation, Grade, Listed, Requirement};
-pub use input::{Family, Format, Input, InputError, InputFormat, Puzzle, Referee, Tail, Task};
+pub use input::{Description, Family, Format, Input, InputError, InputFormat, Puzzle, Referee, Tail, Task};
 pub use limits::{Margins, ProblemLimits, TimeLimit};
 pub use programs::{Grader, Inputs, Mode, Oracle, Protocol, Role, Supply, Tool, programs_of};
 pub use test::{DEFAULT_DIE_SEED, Extras, LAST_SEED, Source, Test, TestFolder};
@@ -111,10 +111,14 @@ impl Problem {
         self.extra_test(format!("seed-{seed}"), Source::Generated { seed, family, sha256: None })
     }
 
-    /// Whether generated inputs can be judged. A checker alone may do, with an empty answer.
+    /// Whether generated inputs can be graded.
     pub fn can_stress(&self) -> bool {
-        self.supply.inputs.can_generate()
-            && (self.can_answer() || matches!(self.mode, Mode::Batch { grader: Grader::Checkers(_), .. }))
+        self.supply.inputs.can_generate() && self.can_grade_new_inputs()
+    }
+
+    /// A checker alone may do, with an empty answer.
+    pub fn can_grade_new_inputs(&self) -> bool {
+        self.can_answer() || matches!(self.mode, Mode::Batch { grader: Grader::Checkers(_), .. })
     }
 
     /// Whether an input can be judged without an answer file.

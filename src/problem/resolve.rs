@@ -25,6 +25,7 @@ impl Draft {
         self.layers.push(flags);
         let limits = self.final_limits();
         self.hand_protocols_down()?;
+        self.read_spec()?;
         let mut chosen = Chosen::default();
         for layer in std::mem::take(&mut self.layers) {
             self.lay(layer, &mut chosen);
@@ -76,6 +77,38 @@ impl Draft {
             skips: self.skips,
             warnings,
         })
+    }
+
+    /// The last spec is the one in force, and its inputs replace those of a generator beneath it.
+    fn read_spec(&mut self) -> Result<()> {
+        let narrowing: Vec<String> = self.layers.iter().flat_map(|layer| layer.narrowing.clone()).collect();
+        let Some((top, spec)) = self
+            .layers
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, layer)| Some((index, layer.spec.clone()?)))
+        else {
+            return self.refuse_idle(
+                vec![("where", narrowing.first().map(|_| Stated::AsFlag))],
+                "it narrows a spec, and there is none",
+            );
+        };
+        if self.format.is_some() {
+            return self.refuse_idle(
+                vec![("spec", Some(self.layers[top].stated))],
+                "the judge knows its inputs already",
+            );
+        }
+        self.layers[..top].iter_mut().for_each(|layer| layer.generator = None);
+        if self.layers.iter().any(|layer| layer.generator.is_some()) {
+            self.refuse_idle(
+                vec![("where", narrowing.first().map(|_| Stated::AsFlag))],
+                "its inputs come from a generator",
+            )?;
+        }
+        self.format = Some(spec.format(&narrowing)?);
+        Ok(())
     }
 
     /// A protocol is that of the programs named with it. Named alone, it is that of the user's

@@ -55,6 +55,8 @@ pub struct Extras {
     pub comparison: Option<Comparison>,
     /// A folder whose files are put in the solution's working folder.
     pub files: Option<PathBuf>,
+    /// Its output is not graded: only the limits and a clean exit are checked.
+    pub limits_only: bool,
 }
 
 /// Where a problem's tests were looked for.
@@ -79,7 +81,7 @@ impl Test {
     /// Its input, if that is a file with no answer beside it.
     pub fn unanswered_input(&self) -> Option<&Path> {
         match &self.source {
-            Source::Files { input, answer: None } => Some(input),
+            Source::Files { input, answer: None } if !self.extras.limits_only => Some(input),
             _ => None,
         }
     }

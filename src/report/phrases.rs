@@ -73,6 +73,11 @@ pub fn totals(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
         None if counts.is_empty() => "no case finished".into(),
         None => counts.join(", "),
     };
+    let totals = if summary.uncompared == summary.cases && summary.cases > 0 {
+        totals + ", with no answer checked,"
+    } else {
+        totals
+    };
     format!("{totals} in {}", show_millis(summary.elapsed_ms))
 }
 
@@ -84,6 +89,7 @@ pub fn facts(summary: &Summary, names_solutions: bool) -> Vec<(&'static str, Str
     let families: Vec<String> =
         summary.families.iter().map(|(family, cases)| format!("{family} {cases}")).collect();
     let facts = [
+        ("compared", (summary.uncompared > 0).then(|| compared(summary))),
         (
             "slowest",
             summary.slowest.as_ref().map(|case| {
@@ -106,11 +112,31 @@ pub fn facts(summary: &Summary, names_solutions: bool) -> Vec<(&'static str, Str
                 )
             }),
         ),
-        ("families", (!families.is_empty()).then(|| families.join(", "))),
+        ("families", (!families.is_empty()).then(|| list_of(&families))),
         // Beside a failure, a few lucky wins would only mislead.
         ("rolls", summary.play.filter(|play| play.interval.is_some() || summary.ok).map(play)),
     ];
     facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+}
+
+fn compared(summary: &Summary) -> String {
+    match summary.cases - summary.uncompared {
+        0 => "none: only the limits and a clean exit were checked".into(),
+        compared => format!(
+            "{compared} of {}; the rest were too large for the reference, so only their limits and a clean exit were checked",
+            summary.cases
+        ),
+    }
+}
+
+/// A spec has too many families to list.
+fn list_of(families: &[String]) -> String {
+    const MOST: usize = 24;
+    if families.len() > MOST {
+        format!("{}, which --json lists", families.len())
+    } else {
+        families.join(", ")
+    }
 }
 
 fn play(play: Play) -> String {

@@ -46,6 +46,7 @@ impl FailureWriter<'_> {
             file(saved::INPUT).filter(|_| has_run && choice.cases.is_empty()).map(|input| TestChoice {
                 inputs: vec![input],
                 seed: failure.seed.filter(|_| self.problem.mode.has_die()),
+                limits_only: reduced.best().case.extras.limits_only,
                 ..TestChoice::default()
             });
         failure.command =
@@ -118,7 +119,11 @@ impl FailureWriter<'_> {
         let stand_in = matches!(self.problem.mode, Mode::Batch { .. }).then_some(&b""[..]);
         CaseFiles {
             input: &case.input.text,
-            answer: case.answer.as_deref().or(stand_in).filter(|_| outcome.stage == Stage::Run),
+            answer: case
+                .answer
+                .as_deref()
+                .or(stand_in)
+                .filter(|_| outcome.stage == Stage::Run && !case.extras.limits_only),
             stdin: evidence.stdin.as_deref().unwrap_or(&case.input.text),
             output: &evidence.output,
             errors: &evidence.errors,

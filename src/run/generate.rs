@@ -22,6 +22,7 @@ pub fn generate(
     mut on_case: impl FnMut(&Case) -> Result<()>,
 ) -> Result<()> {
     let loader = Loader {
+        reach: None,
         problem,
         supply: &supply(runner, problem, |role| wants_answers || role != Role::Reference)?,
         test_data: &TestData::of(&problem.tests),
@@ -52,6 +53,7 @@ pub fn validate(
     strictness: Strictness,
 ) -> Result<Vec<Legality>> {
     let loader = Loader {
+        reach: None,
         problem,
         supply: &supply(runner, problem, |role| role == Role::Validator)?,
         test_data: &TestData::default(),

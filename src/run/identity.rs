@@ -27,6 +27,7 @@ pub fn describe(runner: &Runner, problem: &Problem, solution: &ProgramSpec, plan
             }
             _ => None,
         },
+        found: plan.found.clone(),
         keep_going: plan.keep_going,
         sandbox: runner.conditions.sandbox.is_some(),
         ..RunInfo::new(plan.job)

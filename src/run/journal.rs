@@ -26,6 +26,7 @@ pub struct Journal<'a> {
     largest: Option<CaseReport>,
     near_misses: Option<(CaseReport, u64)>,
     games: Games,
+    uncompared: u64,
     unmet: bool,
     warnings: Vec<String>,
     skips: Vec<String>,
@@ -45,6 +46,7 @@ impl<'a> Journal<'a> {
             largest: None,
             near_misses: None,
             games: Games::default(),
+            uncompared: 0,
             unmet: false,
             warnings: Vec::new(),
             skips: Vec::new(),
@@ -71,6 +73,7 @@ impl<'a> Journal<'a> {
 
     pub(super) fn case(&mut self, case: &CaseReport) {
         self.sink.emit(&Event::Case(case));
+        self.uncompared += u64::from(!case.compared);
         *self.reasons.entry(case.reason).or_default() += 1;
         if let Some(family) = case.family.as_ref().filter(|_| self.job == Job::Stress) {
             *self.families.entry(family.clone()).or_default() += 1;
@@ -157,6 +160,7 @@ impl<'a> Journal<'a> {
             stopped: if signal.is_some() { Stopped::Signal } else { stopped },
             verdict: worst.or((cases > 0).then_some(Verdict::Accepted)),
             cases,
+            uncompared: self.uncompared,
             counts,
             failure: self.failures.first().map(|report| report.failure.clone()),
             elapsed_ms: millis(self.started.elapsed()),

@@ -17,12 +17,15 @@ pub fn check_answerable(problem: &Problem, tests: &Tests) -> Result<()> {
     };
     if generates && !problem.supply.inputs.can_generate() {
         refuse!(
-            "{} has no generator; give one with --generator, or name a problem that has one (see `judge list`)",
+            "{} has no generator; describe its input with --spec, give one with --generator, or name a problem that has one (see `judge list`)",
             problem.name
         );
     }
-    if generates && !problem.can_stress() {
-        refuse!("generated inputs have no answers; give --reference, --checker or --interactor");
+    let wants_answer = |test: &Test| test.is_generated() && !test.extras.limits_only;
+    if matches!(tests, Tests::Listed(tests) if tests.iter().any(wants_answer)) && !problem.can_stress() {
+        refuse!(
+            "generated inputs have no answers; give --reference, --checker or --interactor, or ask for --limits-only"
+        );
     }
     Ok(())
 }

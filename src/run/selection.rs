@@ -24,6 +24,7 @@ pub struct TestChoice {
     /// Alone, of the input too. Otherwise only of the die.
     pub seed: Option<u64>,
     pub family: Option<String>,
+    pub limits_only: bool,
 }
 
 /// What the flags of `stress` and `gen` ask for.
@@ -55,7 +56,7 @@ pub struct Seeded {
 
 impl TestChoice {
     pub(super) fn of(test: &Test) -> Self {
-        let with_die = Self { seed: test.die_seed, ..Self::default() };
+        let with_die = Self { seed: test.die_seed, limits_only: test.extras.limits_only, ..Self::default() };
         match &test.source {
             Source::Generated { seed, family, .. } if !test.is_own => {
                 Self { seed: Some(*seed), family: family.map(|family| family.name.into()), ..with_die }
@@ -74,7 +75,12 @@ impl TestChoice {
             text::flag("--seed", self.seed.map(|seed| seed.to_string())),
             text::flag("--family", self.family.as_ref()),
         ];
-        cases.chain(inputs).chain(others).flatten().collect()
+        cases
+            .chain(inputs)
+            .chain(others)
+            .flatten()
+            .chain(self.limits_only.then(|| "--limits-only".into()))
+            .collect()
     }
 
     pub fn is_everything(&self) -> bool {
@@ -82,6 +88,18 @@ impl TestChoice {
     }
 
     pub fn tests(&self, problem: &Problem) -> Result<Vec<Test>> {
+        if self.limits_only && problem.mode.streams().is_none() {
+            refuse!(
+                "--limits-only has no effect on {}: a dialogue is judged as it goes; remove it",
+                problem.name
+            );
+        }
+        let mut tests = self.named(problem)?;
+        tests.iter_mut().for_each(|test| test.extras.limits_only = self.limits_only);
+        Ok(tests)
+    }
+
+    fn named(&self, problem: &Problem) -> Result<Vec<Test>> {
         if self.cases.is_empty() && self.inputs.is_empty() {
             let family = family(problem, self.family.as_deref())?;
             return Ok(self
@@ -153,7 +171,7 @@ impl SeedChoice {
 fn family(problem: &Problem, name: Option<&str>) -> Result<Option<Family>> {
     let Some(name) = name else { return Ok(None) };
     let Some(format) = problem.supply.inputs.format() else {
-        refuse!("only the built-in problems have families")
+        refuse!("only the built-in problems and specs have families")
     };
     let families = format.families();
     let known: Vec<_> = families.iter().map(|family| family.name).collect();
@@ -229,7 +247,10 @@ impl Tests {
             Self::Listed(tests)
                 if tests.iter().all(|test| test.is_own) && tests.len() == problem.tests.len() =>
             {
-                TestChoice::default()
+                TestChoice {
+                    limits_only: tests.iter().any(|test| test.extras.limits_only),
+                    ..TestChoice::default()
+                }
             }
             Self::Listed(tests) => {
                 tests.iter().map(TestChoice::of).fold(TestChoice::default(), |all, one| TestChoice {

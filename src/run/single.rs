@@ -12,7 +12,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::events::{Event, Job, Stopped};
 use crate::judging::{Bench, JudgedCase, Jury, TestData};
-use crate::problem::Problem;
+use crate::problem::{Problem, Role};
 use crate::toolchain::{Program, ProgramSpec};
 use crate::verdict::Verdict;
 
@@ -26,6 +26,8 @@ pub struct Plan {
     pub narrated: u64,
     /// Hashing a large executable takes longer than judging a case, so it is done only on demand.
     pub wants_hashes: bool,
+    /// The files that were taken without being named.
+    pub found: Vec<String>,
 }
 
 pub fn judge_solution(
@@ -40,7 +42,7 @@ pub fn judge_solution(
     journal.phase("building", None);
     let solution = required(runner.build_solution(problem, spec))?;
     let jury = required(Jury::assemble(problem, &runner.toolchain, |role| {
-        preflight::needs(problem, &plan.tests, role)
+        (plan.job == Job::Shrink && role != Role::Generator) || preflight::needs(problem, &plan.tests, role)
     }))?;
     match (solution, jury) {
         (Ok(solution), Ok(mut jury)) => {
@@ -90,10 +92,13 @@ fn run_cases(
     }
     journal.phase("judging", plan.tests.count());
     let (mut firsts, mut all_are_blank) = (Vec::<Kept>::new(), true);
+    let (mut any_was_compared, wants_comparing) =
+        (false, jury.problem.can_grade_new_inputs() && !plan.tests.as_choice(&jury.problem).limits_only);
     let trial = Trial { narrated: plan.narrated, ..Trial::new(jury, solution, pool) };
     let stopped = trial.run(&plan.tests, |result| {
         journal.case(&result.report);
-        all_are_blank &= result.is_blank;
+        any_was_compared |= result.report.compared;
+        all_are_blank &= result.is_blank || !result.report.compared;
         result.warnings.into_iter().for_each(|warning| journal.warn(warning));
         let (verdict, reason) = (result.report.verdict, result.report.reason);
         match result.kept {
@@ -113,12 +118,22 @@ fn run_cases(
     if matches!(stopped, Err(Error::Usage(_) | Error::Judge(_))) {
         return stopped;
     }
-    if all_are_blank && stopped.is_ok() {
+    if wants_comparing && !any_was_compared && firsts.is_empty() && matches!(stopped, Ok(Stopped::Done)) {
+        return Err(Error::Judge(
+            "nothing was compared: the reference ran out of time or memory on every input; \
+             make them smaller, as with --where 'n <= 8', or raise --program-time-limit"
+                .into(),
+        ));
+    }
+    if plan.job == Job::Shrink && firsts.is_empty() && stopped.is_ok() {
+        journal.warn("there is nothing to shrink: the solution does not fail on this input");
+    }
+    if all_are_blank && any_was_compared && stopped.is_ok() {
         blanks::examine(&trial, journal, &plan.tests)?;
     }
     for Kept { judged, choice } in firsts {
         let mut reduced = match plan.job {
-            Job::Stress => shrink::reduce(jury, solution, pool, journal, judged, plan.shrink_for),
+            Job::Stress | Job::Shrink => shrink::reduce(jury, solution, pool, journal, judged, plan),
             _ => judged.into(),
         };
         advise(jury, solution, pool, reduced.smaller.as_mut().unwrap_or(&mut reduced.original));

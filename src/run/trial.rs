@@ -137,6 +137,7 @@ pub fn report(problem: &Problem, solution: &str, JudgedCase { case, outcome }: &
         family: case.family.map(|family| family.name.into()),
         stage: outcome.stage,
         is_seeded: false,
+        compared: !case.extras.limits_only,
         verdict: Verdict::of(outcome.reason()),
         reason: outcome.reason(),
         message: outcome

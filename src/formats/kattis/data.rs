@@ -96,6 +96,7 @@ impl Reader<'_> {
             self.metadata.validator_flags.iter().cloned().chain(own_args).collect();
         let comparison = self.compares_itself.then(|| default_comparison(&checker_args)).transpose();
         let extras = Extras {
+            limits_only: false,
             solution_args: words(&settings.args.unwrap_or_default()),
             validator_args,
             args_by_validator,

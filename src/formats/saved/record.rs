@@ -109,6 +109,7 @@ pub struct StoredExtras {
     validator_args: BTreeMap<String, Vec<String>>,
     comparison: Option<StoredComparison>,
     files: Option<PathBuf>,
+    limits_only: bool,
 }
 
 impl StoredStream {
@@ -177,6 +178,7 @@ impl StoredExtras {
             mut args_by_validator,
             comparison,
             files,
+            limits_only,
         } = extras.clone();
         args_by_validator.extend((!for_all.is_empty()).then(|| (String::new(), for_all)));
         Self {
@@ -185,11 +187,13 @@ impl StoredExtras {
             validator_args: args_by_validator,
             comparison: comparison.map(Into::into),
             files,
+            limits_only,
         }
     }
 
     pub fn load(&self, base: &Path) -> Extras {
-        let Self { solution_args, checker_args, mut validator_args, comparison, files } = self.clone();
+        let Self { solution_args, checker_args, mut validator_args, comparison, files, limits_only } =
+            self.clone();
         Extras {
             solution_args,
             checker_args,
@@ -197,6 +201,7 @@ impl StoredExtras {
             args_by_validator: validator_args,
             comparison: comparison.map(StoredComparison::load),
             files: files.map(|folder| base.join(folder)),
+            limits_only,
         }
     }
 }

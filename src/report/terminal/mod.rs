@@ -34,9 +34,14 @@ impl Terminal {
         self.job = run.command;
         match run.solution {
             Some(_) => format!(
-                "{STRONG}{}{STRONG:#} {FAINT}({}){FAINT:#}\n",
+                "{STRONG}{}{STRONG:#} {FAINT}({}){FAINT:#}\n{}",
                 escape(phrases::run_title(run)),
-                phrases::run_settings(run)
+                phrases::run_settings(run),
+                if run.found.is_empty() {
+                    String::new()
+                } else {
+                    format!("using {}\n", escape(run.found.join(", ")))
+                }
             ),
             None => String::new(),
         }

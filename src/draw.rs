@@ -22,6 +22,22 @@ impl Draw {
         low + ((u64::from(self.0.next_u32()) * choices) >> 32) as i32
     }
 
+    /// As [`Draw::between`], for any span.
+    pub fn wide(&mut self, low: i128, high: i128) -> i128 {
+        let offset = match u64::try_from(high.abs_diff(low)) {
+            Ok(span) => (u128::from(self.0.next_u64()) * (u128::from(span) + 1)) >> 64,
+            Err(_) => {
+                (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64()))
+                    % high.abs_diff(low).saturating_add(1)
+            }
+        };
+        low.saturating_add_unsigned(offset)
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.between(0, count as i32 - 1) as usize
+    }
+
     /// Like [`Draw::between`], but mostly at or next to an end.
     pub fn edge(&mut self, low: i32, high: i32) -> i32 {
         let inside = self.between(low, high);

@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::app::App;
+use super::operands::Operands;
+use super::options::{JudgingFlags, parse_seed};
+use crate::error::{Result, refuse};
+use crate::events::Job;
+use crate::problem::Role;
+use crate::run::{self, Plan, Repeat, TestChoice, Tests};
+use crate::units::parse_duration;
+
+/// Reduce an input on which a solution fails
+#[derive(clap::Args)]
+#[command(
+    override_usage = "judge shrink [OPTIONS] [PROBLEM] <SOLUTION> --input <FILE>",
+    after_help = "Examples:
+  judge shrink sol.cpp --input big.in --spec input.spec --reference brute.py
+  judge shrink dice sol.cpp --input big.in"
+)]
+pub struct Args {
+    #[command(flatten)]
+    operands: Operands,
+    /// The failing input, with the .ans or .out beside it if there is one
+    #[arg(long, value_name = "FILE")]
+    input: PathBuf,
+    /// The seed of the die
+    #[arg(long, value_name = "N", value_parser = parse_seed)]
+    seed: Option<u64>,
+    /// The longest that it is shrunk for
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
+    shrink_for: Duration,
+    #[command(flatten)]
+    flags: JudgingFlags,
+}
+
+pub fn run(mut args: Args, app: &App) -> Result<u8> {
+    app.run(Job::Shrink, args.flags.reports.clone(), move |app, journal| {
+        let config = app.config()?;
+        let found = args.operands.discover(&config, &mut args.flags, &[Role::Reference])?;
+        let (named, solution) = args.operands.resolve(&config, &args.flags)?;
+        let problem = &named.problem;
+        if !problem.supply.can_validate() {
+            refuse!(
+                "nothing says which smaller inputs of {} are legal; give --spec or --validator",
+                problem.name
+            );
+        }
+        let limits_only = !problem.can_grade_new_inputs();
+        let choice =
+            TestChoice { inputs: vec![args.input], seed: args.seed, limits_only, ..TestChoice::default() };
+        let plan = Plan {
+            job: Job::Shrink,
+            tests: Tests::Listed(choice.tests(problem)?),
+            keep_going: false,
+            shrink_for: Some(args.shrink_for),
+            narrated: 0,
+            wants_hashes: app.global.json,
+            found,
+        };
+        let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &solution };
+        run::judge_solution(&app.runner(&config, &args.flags)?, journal, problem, &solution, repeat, &plan)
+    })
+}

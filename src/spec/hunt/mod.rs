@@ -1,0 +1,307 @@
+//! Wishes for inputs that break solutions. It uses no floating point, so a seed's input is the same
+//! on every machine.
+
+mod column;
+mod families;
+mod graph;
+mod style;
+
+use column::Order;
+pub use families::{Families, Size, Theme, meaning};
+use graph::Form;
+use style::{Numbers, Style};
+
+use super::build::{Chooser, Recipe};
+use super::model::{Expr, GraphKind, Kind, ROOT, Rule, ScopeId, Shape, Test, VarId};
+use super::solve::{Interval, Solver};
+use crate::draw::Draw;
+
+pub struct Hunt<'a> {
+    shape: &'a Shape,
+    recipe: &'a Recipe,
+    numbers: Numbers,
+    theme: Theme,
+    size: Size,
+    /// About how many of each thing there are.
+    things: i128,
+    form: Form,
+    ways: Vec<Way>,
+    spreads_sums: bool,
+    has_few_cases: bool,
+}
+
+/// How one variable is drawn throughout an input.
+#[derive(Clone, Copy)]
+struct Way {
+    style: Style,
+    order: Order,
+    /// A real is drawn in multiples of this.
+    unit: i128,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(shape: &'a Shape, recipe: &'a Recipe, theme: Theme, size: Size, seed: u64) -> Self {
+        let mut numbers = Numbers::new(Draw::new(seed));
+        let draw = &mut numbers.draw;
+        let things = match size {
+            Size::Small => draw.pick(&[2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10]),
+            Size::Medium => draw.pick(&[12, 14, 16, 20, 25, 33, 50, 70, 101]),
+            Size::Large => draw.pick(&[130, 260, 520, 1030, 2050, 5000, 12_000, 33_000, 70_000]),
+            Size::Greatest => super::MOST_VALUES as i128,
+        };
+        let form = if let Theme::Graph(form) = theme {
+            form
+        } else if theme == Theme::Uniform {
+            Form::Random
+        } else {
+            Form::any(draw)
+        };
+        // Words may be test cases, but as often they are the rows of one.
+        let has_own_counts = (0..shape.vars.len())
+            .any(|var| recipe.is_size[var] && shape.vars[var].scope != ROOT && !shape.is_word_length(var));
+        let has_few_cases = theme != Theme::ManyCases && draw.percent(if has_own_counts { 80 } else { 30 });
+        let spreads_sums = draw.percent(70);
+        // Most inputs keep to their theme, and the rest mix it with others.
+        let (loyalty, common) = (draw.pick(&[100, 100, 60]), numbers.any_style());
+        let way = |var: &super::model::Var| {
+            let (is_loyal, own_style, own_order) =
+                (numbers.draw.percent(loyalty), numbers.any_style(), numbers.any_order());
+            let (style, order) = match theme {
+                Theme::Uniform => (Style::Uniform, Order::AsDrawn),
+                _ if var.kind == Kind::Choice && numbers.draw.percent(80) => (Style::Uniform, Order::AsDrawn),
+                Theme::Values(style) if is_loyal => (style, Order::AsDrawn),
+                Theme::Arranged(order) if is_loyal => (common, order),
+                Theme::Graph(_) | Theme::ManyCases if is_loyal => (common, Order::AsDrawn),
+                _ => (own_style, own_order),
+            };
+            let digits = if let Kind::Real { scale, .. } = var.kind {
+                numbers.draw.pick(&[0, scale / 2, scale.saturating_sub(1), scale])
+            } else {
+                0
+            };
+            Way { style, order, unit: 10i128.pow(digits) }
+        };
+        let ways = shape.vars.iter().map(way).collect();
+        Self { shape, recipe, numbers, theme, size, things, form, ways, spreads_sums, has_few_cases }
+    }
+
+    /// How many values the input should hold at most.
+    pub fn allowance(&self) -> usize {
+        let most = super::MOST_VALUES / 6 * 5;
+        if self.size == Size::Greatest {
+            most
+        } else {
+            (self.things * (self.things + 12)).min(8 * self.things + 12_000) as usize
+        }
+    }
+
+    /// Draws in the variable's own terms: places in its set, or multiples of its unit.
+    fn in_own_terms(
+        &mut self,
+        var: VarId,
+        within: Interval,
+        make: impl FnOnce(&mut Numbers, Interval) -> Vec<i128>,
+    ) -> Vec<i128> {
+        let unit = self.ways[var].unit;
+        match self.recipe.members(var) {
+            Some(members) => {
+                let place = |bound: i128| {
+                    members.partition_point(|&member| member < bound).min(members.len() - 1) as i128
+                };
+                let places = make(&mut self.numbers, Interval::new(place(within.low), place(within.high)));
+                places.into_iter().map(|place| members[(place as usize).min(members.len() - 1)]).collect()
+            }
+            None if unit == 1 => make(&mut self.numbers, within),
+            None => make(&mut self.numbers, Interval::new(within.low / unit, within.high / unit))
+                .into_iter()
+                .map(|units| units * unit)
+                .collect(),
+        }
+    }
+
+    fn count(&mut self, var: VarId, within: Interval) -> i128 {
+        let (shape, draw) = (self.shape, &mut self.numbers.draw);
+        let is_sized_apart = |&inner: &ScopeId| {
+            shape.scopes[inner].length == Expr::Var(var)
+                && shape.scopes[inner].vars.iter().any(|&own| self.recipe.is_size[own])
+        };
+        let counts_cases =
+            shape.scopes[ROOT].vars == [var] && shape.scopes[ROOT].children.iter().any(is_sized_apart);
+        let edge_of = |rule: &Rule| {
+            matches!(rule.test, Test::Graph(_)) && shape.scopes[rule.scope].length == Expr::Var(var)
+        };
+        let counts_edges = matches!(self.theme, Theme::Graph(_)) && self.recipe.rules.iter().any(edge_of);
+        let counts_vertices = |rule: &Rule| matches!(&rule.test, Test::Graph(graph) if graph.kind != GraphKind::Tree && graph.vertices == Expr::Var(var));
+        let things = match self.theme {
+            _ if counts_cases && self.has_few_cases => return within.clamp(draw.pick(&[1, 1, 1, 2, 3])),
+            Theme::ManyCases if !counts_cases && shape.vars[var].scope != ROOT => draw.pick(&[2, 4, 6]),
+            Theme::Graph(Form::Dense) if counts_edges => {
+                return within.clamp(self.things.saturating_mul(self.things));
+            }
+            Theme::Graph(Form::Sparse) if counts_edges => self.things / 3,
+            Theme::Graph(Form::Dense)
+                if self.size > Size::Medium && self.recipe.rules.iter().any(counts_vertices) =>
+            {
+                self.things.isqrt().min(450)
+            }
+            _ if self.size == Size::Greatest && (draw.percent(88) || shape.vars[var].scope != ROOT) => {
+                return within.high;
+            }
+            _ => self.things,
+        };
+        let most = within.clamp(things.max(within.low + draw.wide(0, things / 2)));
+        match draw.between(1, 100) {
+            1..=6 if self.size <= Size::Medium => within.low,
+            7..=50 => most,
+            51..=85 => draw.wide(within.low.midpoint(most), most),
+            _ => draw.wide(within.low, most),
+        }
+    }
+
+    fn plan_graph(
+        &mut self,
+        solver: &mut Solver<'_>,
+        rules: &[&Rule],
+        length: usize,
+        plans: &mut [Vec<i128>],
+    ) {
+        let graphs: Vec<_> = rules
+            .iter()
+            .filter_map(|rule| if let Test::Graph(graph) = &rule.test { Some(graph) } else { None })
+            .collect();
+        for graph in &graphs {
+            let Some(vertices) = solver.exact(&graph.vertices) else { continue };
+            let vars = graph.ends.map(|end| end.var);
+            let kinds: Vec<_> = graphs
+                .iter()
+                .filter(|other| other.ends.iter().all(|end| vars.contains(&end.var)))
+                .map(|other| other.kind)
+                .collect();
+            let mut edges = graph::edges(&mut self.numbers.draw, self.form, &kinds, vertices, length);
+            for (lesser, greater, _) in rules.iter().filter_map(|rule| rule.as_order()) {
+                if let (Expr::Var(lesser), Expr::Var(greater)) = (lesser, greater)
+                    && vars.contains(lesser)
+                    && vars.contains(greater)
+                {
+                    edges
+                        .iter_mut()
+                        .filter(|[a, b]| (a > b) == (*lesser == vars[0]))
+                        .for_each(|edge| edge.reverse());
+                }
+            }
+            for (side, end) in graph.ends.iter().enumerate() {
+                plans[end.var] = edges.iter().map(|edge| edge[side] + 1 - end.by).collect();
+            }
+        }
+    }
+
+    /// Deals out sorted values where each row must be beyond the last, as in `r[i] < l[i+1]`.
+    fn plan_ascent(
+        &mut self,
+        solver: &Solver<'_>,
+        scope: ScopeId,
+        rule: &Rule,
+        length: usize,
+        plans: &mut [Vec<i128>],
+    ) {
+        let offset = |side: &Expr| match side.split_constant().0 {
+            Expr::Cell(var, positions) if self.shape.vars[*var].scope == scope => {
+                Some((*var, positions.last()?.split_constant().1))
+            }
+            Expr::Var(var) if self.shape.vars[*var].scope == scope => Some((*var, 0)),
+            _ => None,
+        };
+        let Some(((a, at_a), (b, at_b))) =
+            rule.as_order().and_then(|(lesser, greater, _)| offset(lesser).zip(offset(greater)))
+        else {
+            return;
+        };
+        if at_a == at_b {
+            return;
+        }
+        let (vars, within) = (
+            if a == b { vec![a] } else { vec![a.min(b), a.max(b)] },
+            solver.domains[a].hull(solver.domains[b]),
+        );
+        let mut values =
+            self.numbers.column(self.ways[a].style, Order::AsDrawn, within, length * vars.len(), &[]);
+        if rule.as_order().is_some_and(|(.., is_strict)| is_strict) {
+            column::separate(&mut values, within);
+        }
+        values.sort_unstable_by_key(|&value| if at_a < at_b { value } else { -value });
+        for (first, &var) in vars.iter().enumerate() {
+            plans[var] = values.iter().copied().skip(first).step_by(vars.len()).collect();
+        }
+    }
+}
+
+impl Chooser for Hunt<'_> {
+    fn plan(&mut self, solver: &mut Solver<'_>, scope: ScopeId, length: usize, plans: &mut [Vec<i128>]) {
+        let (recipe, shape) = (self.recipe, self.shape);
+        if scope == ROOT {
+            return;
+        }
+        let rules: Vec<&Rule> = recipe.scopes[scope].rules.iter().map(|&rule| &recipe.rules[rule]).collect();
+        let own: Vec<&Rule> = rules.iter().copied().filter(|rule| rule.scope == scope).collect();
+        let mut steps: Vec<i128> =
+            (0..if self.theme == Theme::Arranged(Order::Collinear) { length as i128 } else { 0 }).collect();
+        if self.numbers.draw.percent(50) {
+            self.numbers.draw.shuffle(&mut steps);
+        }
+        self.plan_graph(solver, &own, length, plans);
+        for &var in shape.scopes[scope]
+            .vars
+            .iter()
+            .filter(|&&var| !recipe.is_size[var] && !recipe.scopes[scope].late.contains(&var))
+        {
+            let (Way { style, order, .. }, within) = (self.ways[var], solver.domains[var]);
+            let is_distinct = recipe.distinct.contains(&var);
+            if recipe.parents.contains(&var) {
+                plans[var] = (1..=length as i128)
+                    .map(|vertex| within.low + self.form.parent(vertex, &mut self.numbers.draw))
+                    .collect();
+            } else if plans[var].is_empty() {
+                plans[var] = self.in_own_terms(var, within, |numbers, within| {
+                    let mut values = numbers.column(style, order, within, length, &steps);
+                    if is_distinct {
+                        column::separate(&mut values, within);
+                        if order == Order::AsDrawn {
+                            numbers.draw.shuffle(&mut values);
+                        }
+                    }
+                    values
+                });
+            }
+        }
+        rules.iter().for_each(|rule| self.plan_ascent(solver, scope, rule, length, plans));
+    }
+
+    fn pick(&mut self, var: VarId, within: Interval, _: Option<i128>) -> i128 {
+        if self.recipe.is_size[var] {
+            return self.count(var, within);
+        }
+        let style = self.ways[var].style;
+        self.in_own_terms(var, within, |numbers, within| vec![numbers.next(style, within)])[0]
+    }
+
+    fn pick_again(&mut self, var: VarId, within: Interval, failures: usize) -> Option<i128> {
+        let reach = match self.recipe.is_size[var] {
+            true if failures.is_multiple_of(4) => self.things.min(4) + failures as i128,
+            true => self.things + failures as i128,
+            false if self.size > Size::Medium || self.numbers.draw.percent(30) => within.count(),
+            false => self.things << failures.min(40),
+        };
+        let near = within.clamp(0);
+        let within = within.meet(Interval::new(near - reach, near + reach));
+        Some(match self.recipe.members(var).is_some() {
+            true => self.in_own_terms(var, self.recipe.bounds[var], |numbers, within| {
+                vec![numbers.next(Style::Uniform, within)]
+            })[0],
+            false => self.numbers.next(Style::Uniform, within),
+        })
+    }
+
+    fn spreader(&mut self) -> Option<&mut Draw> {
+        self.spreads_sums.then_some(&mut self.numbers.draw)
+    }
+}

@@ -1,0 +1,90 @@
+//! The values of an input to its text, in the exact layout.
+
+use super::data::Data;
+use super::model::{Block, End, Field, Item, Kind, ScopeId, Shape};
+
+pub fn write(shape: &Shape, data: &Data) -> Vec<u8> {
+    let mut writer = Writer { shape, data, rows: vec![0; shape.scopes.len()], text: Vec::new() };
+    writer.blocks(&shape.blocks);
+    writer.text
+}
+
+struct Writer<'a> {
+    shape: &'a Shape,
+    data: &'a Data,
+    rows: Vec<usize>,
+    text: Vec<u8>,
+}
+
+impl Writer<'_> {
+    fn run(&self, scope: ScopeId) -> std::ops::Range<usize> {
+        self.data.run(scope, self.rows[self.shape.scopes[scope].parent()]).unwrap_or_default()
+    }
+
+    fn blocks(&mut self, blocks: &[Block]) {
+        for block in blocks {
+            match block {
+                Block::Line(items) => self.line(items),
+                Block::OneOf { choice, lines } => self.line(
+                    &lines[self.data.columns[*choice][self.rows[self.shape.vars[*choice].scope]] as usize],
+                ),
+                Block::Repeat { scope, body, end } => {
+                    for row in self.run(*scope) {
+                        self.rows[*scope] = row;
+                        self.blocks(body);
+                    }
+                    if let End::Marked { words, .. } = end
+                        && !words.is_empty()
+                    {
+                        self.text.extend(words.join(" ").bytes().chain([b'\n']));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Each token is written with a space after it, and the last of those is taken back.
+    fn line(&mut self, items: &[Item]) {
+        for item in items {
+            match item {
+                Item::Literal(word) => self.text.extend(word.bytes().chain([b' '])),
+                Item::Value(field) => self.field(*field),
+                Item::Array(scope, field) => {
+                    for row in self.run(*scope) {
+                        self.rows[*scope] = row;
+                        self.field(*field);
+                    }
+                }
+            }
+        }
+        self.text.pop_if(|last| *last == b' ');
+        self.text.push(b'\n');
+    }
+
+    fn field(&mut self, field: Field) {
+        match field {
+            Field::Word(word) => {
+                for &letter in &self.data.columns[word.letter][self.run(word.scope)] {
+                    match char::from_u32(letter as u32).unwrap_or_default() {
+                        ascii @ ..='\x7f' => self.text.push(ascii as u8),
+                        other => self.text.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
+                    }
+                }
+            }
+            Field::Plain(var) => {
+                let row = self.rows[self.shape.vars[var].scope];
+                let value = self.data.columns[var][row];
+                match (&self.shape.vars[var].kind, i64::try_from(value)) {
+                    (Kind::Integer, Ok(value)) => {
+                        self.text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes())
+                    }
+                    (Kind::Real { decimals, .. }, _) => self.text.extend(
+                        self.shape.spell(var, value, Some(self.data.columns[*decimals][row])).bytes(),
+                    ),
+                    _ => self.text.extend(self.shape.spell(var, value, None).bytes()),
+                }
+            }
+        }
+        self.text.push(b' ');
+    }
+}
