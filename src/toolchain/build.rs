@@ -60,6 +60,13 @@ impl Build<'_> {
                 .note(&self.sources[0], reads.map(|path| self.language.folder.join(path)).collect());
             values.extend(output_values(&entry.folder));
             needs.push(entry.folder);
+            // A sanitizer's library lies with its compiler.
+            let compilers = self
+                .language
+                .tools()
+                .filter(|_| self.is_sanitized())
+                .filter_map(|tool| self.toolchain.find(tool, &self.language.folder));
+            needs.extend(compilers.flat_map(|compiler| tools::installation(&compiler)));
         }
         if template.mentions("main") {
             let Some(class) = self.entry.map(str::to_owned).or(compilers::main_class(&self.sources)?) else {

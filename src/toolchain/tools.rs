@@ -108,7 +108,7 @@ fn output_of(tool: &Path, arguments: &[&str]) -> Option<String> {
 
 /// What a sandbox must show for a tool installed outside the system's folders to work.
 pub fn installation(tool: &Path) -> Vec<PathBuf> {
-    const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "conf", "include", "pyvenv.cfg"];
+    const PARTS: [&str; 8] = ["bin", "jre", "lib", "lib64", "libexec", "conf", "include", "pyvenv.cfg"];
     const GO_PARTS: [&str; 4] = ["VERSION", "go.env", "pkg", "src"];
     let home = env::home_dir().unwrap_or_default();
     let mut paths = vec![tool.to_owned()];

@@ -62,7 +62,7 @@ fn each_bad_command_line_is_explained() {
         ("stress dice ./actor --input bad.in", "has none"),
         ("stress dice ./actor --family trap", "did you mean `traps`?"),
         ("stress ./actor", "no generator"),
-        ("stress ./actor --generator true", "--reference"),
+        ("test ./actor --generator true --seed 1", "--reference"),
         ("replay absent", "not a saved failure"),
         ("list --config absent.toml", "cannot read absent.toml"),
     ] {

@@ -18,7 +18,7 @@ const KINDS: [&str; 9] = [
 /// A setting, what the solution does besides printing 1, and the result for each kind in turn:
 /// folder, with a checker, testlib interactor, Kattis interactor, marbles, sugoroku, and a
 /// package with the default, a custom and an interactive validator. `no` is a refusal.
-const SETTINGS: [(&str, &str, &str); 17] = [
+const SETTINGS: [(&str, &str, &str); 19] = [
     ("", "", "AC AC AC AC AC AC AC AC AC"),
     ("time-limit=50ms", "spin", "TLE TLE TLE TLE TLE TLE TLE TLE TLE"),
     ("memory-limit=16MiB", "hog:40", "MLE MLE MLE MLE MLE MLE MLE MLE MLE"),
@@ -34,6 +34,8 @@ const SETTINGS: [(&str, &str, &str); 17] = [
         "illegal illegal illegal illegal illegal illegal illegal illegal illegal",
     ),
     ("validator=true protocol=testlib", "", "AC AC AC AC AC AC AC AC AC"),
+    ("spec=one.spec", "", "illegal illegal illegal illegal no no illegal illegal illegal"),
+    ("spec=any.spec", "", "AC AC AC AC no no AC AC AC"),
     ("tolerance=0.5", "", "AC no AC no AC no AC no no"),
     ("io=pipe", "\"sh:test -p /dev/stdin\"", "AC AC AC AC AC AC AC AC AC"),
     ("io=file", "\"sh:test -f /dev/stdin\"", "AC AC no no AC no AC AC no"),
@@ -47,6 +49,9 @@ fn problems() -> Folder {
     folder.write("plain/1.in", "").write("plain/1.ans", "1").write("board/1.in", ONE_STEP);
     folder.write("marbles/1.in", format!("2\n19\n{}6\n", "6 ".repeat(18)));
     folder.script("hear-one", "read said; [ \"$said\" = 1 ] && exit $1; exit $2");
+    folder
+        .write("one.spec", "n; 1 <= n <= 9")
+        .write("any.spec", "repeat t until end: n; t <= 9; 1 <= n <= 9");
     folder.script("exit-43", "exit 43").script("spinner", "exec ./actor spin");
     for (name, validation) in
         [("default", "default"), ("custom", "custom"), ("interactive", "custom interactive")]
@@ -69,6 +74,7 @@ fn result(folder: &Folder, arguments: &str) -> String {
     match run.code {
         2 if run.stderr.contains("has no effect") => "no".into(),
         2 if run.stderr.contains("the validator false refuses it") => "illegal".into(),
+        2 if run.stderr.contains("the input ends before n") => "illegal".into(),
         _ => run.summary()["verdict"].as_str().unwrap().into(),
     }
 }

@@ -19,6 +19,7 @@ mod repeats;
 mod reports;
 mod sandbox;
 mod shards;
+mod specs;
 mod streams;
 mod stress;
 mod support;

@@ -13,6 +13,7 @@ pub fn blocks(document: &str, language: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs C++ and Python"]
 fn the_session_in_the_readme_is_what_the_judge_prints() {
     let [session] = &blocks("README.md", "console")[..] else { panic!("expected one session") };
     let (command, shown) = session.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
