@@ -185,6 +185,9 @@ impl Loader<'_> {
                 }
                 if finished.exit_code() != Some(0) {
                     let advice = match self.problem.mode {
+                        Mode::Batch { .. } if finished.over_time() && case.seed.is_none() => {
+                            "; put this input's answer beside it as a .ans file, or raise --program-time-limit"
+                        }
                         Mode::Batch { .. } => "",
                         _ => {
                             "; it talks to no interactor, but reads the test's input and prints the interactor's answer file"
@@ -202,9 +205,7 @@ impl Loader<'_> {
     /// A spec goes to its bounds on purpose. An interactor cannot do without its answer file.
     fn may_be_too_large(&self, case: &Case) -> bool {
         const LARGE: usize = 1024;
-        self.problem.mode.streams().is_some()
-            && (case.input.text.len() >= LARGE
-                || matches!(case.input.task(case.die_seed()), Some(Task::Open)))
+        self.problem.mode.streams().is_some() && (case.input.text.len() >= LARGE || case.input.is_open())
     }
 }
 

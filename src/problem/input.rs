@@ -1,6 +1,7 @@
 //! Inputs, and what a format that understands them offers: the traits that games implement.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Transcript;
@@ -18,6 +19,10 @@ pub trait InputFormat: fmt::Debug + Send + Sync {
     /// Far above the largest legal input.
     fn size_limit(&self) -> Size;
     fn parse(&self, text: &[u8]) -> Result<Box<dyn Puzzle>, InputError>;
+    /// The file that it was read from.
+    fn file(&self) -> Option<&Path> {
+        None
+    }
     fn families(&self) -> Vec<Family>;
     /// The family that a seed falls to.
     fn family_of(&self, seed: u64) -> Family;
@@ -63,6 +68,11 @@ impl Input {
         }
     }
 
+    /// Whether its format is one that only describes inputs.
+    pub fn is_open(&self) -> bool {
+        self.puzzle.as_ref().is_some_and(|puzzle| puzzle.is_open())
+    }
+
     pub fn task(&self, die_seed: u64) -> Option<Task<'_>> {
         self.puzzle.as_ref().map(|puzzle| puzzle.task(die_seed))
     }
@@ -85,6 +95,10 @@ pub trait Puzzle: Send + Sync {
     /// The input in its exact layout.
     fn text(&self) -> Vec<u8>;
     fn task(&self, die_seed: u64) -> Task<'_>;
+    /// Whether its task is [`Task::Open`], without the cost of working out another.
+    fn is_open(&self) -> bool {
+        false
+    }
     /// A bound that the statement promises and this input exceeds. It is judged all the same.
     fn broken_promise(&self) -> Option<String> {
         None

@@ -131,7 +131,7 @@ fn compared(summary: &Summary) -> String {
 
 /// A spec has too many families to list.
 fn list_of(families: &[String]) -> String {
-    const MOST: usize = 24;
+    const MOST: usize = 12;
     if families.len() > MOST {
         format!("{}, which --json lists", families.len())
     } else {

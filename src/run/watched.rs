@@ -47,6 +47,7 @@ impl Watched {
         self.files.extend(
             choice.inputs.iter().flat_map(|input| folder::answer_candidates(input).chain([input.clone()])),
         );
+        self.files.extend(problem.supply.inputs.format().and_then(|format| format.file()).map(Into::into));
         self.files.insert(solution.folder.join(&solution.text));
         if let Some(top) = &problem.test_folder {
             self.folders.insert(top.path.clone());

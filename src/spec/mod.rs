@@ -21,6 +21,7 @@ mod tests;
 mod write;
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use build::Recipe;
@@ -43,6 +44,7 @@ const MOST_VALUES: usize = 5_000_000;
 struct Spec(Arc<Parts>);
 
 struct Parts {
+    file: Option<PathBuf>,
     text: Text,
     shape: Shape,
     /// For any legal input, and for those that `--where` allows.
@@ -60,7 +62,7 @@ struct Described {
 }
 
 impl Spec {
-    fn new(text: Text) -> crate::error::Result<Self> {
+    fn new(text: Text, file: Option<PathBuf>) -> crate::error::Result<Self> {
         let parts = |text: &Text| -> Checked<_> {
             let compile::Compiled { shape, rules, narrowing } = compile::compile(text)?;
             let narrowed = [rules.clone(), narrowing].concat();
@@ -68,7 +70,8 @@ impl Spec {
         };
         let (legal, narrowed, shape) = parts(&text).map_err(|mistake| text.report(mistake))?;
         let families = Families::of(&shape, &narrowed);
-        let spec = Self(Arc::new(Parts { text, shape, legal, narrowed, families, witness: OnceLock::new() }));
+        let spec =
+            Self(Arc::new(Parts { file, text, shape, legal, narrowed, families, witness: OnceLock::new() }));
         let witness = spec.find_witness().map_err(|mistake| spec.0.text.report(mistake))?;
         spec.0.witness.get_or_init(|| witness);
         Ok(spec)
@@ -150,6 +153,10 @@ impl InputFormat for Spec {
         }
     }
 
+    fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
     fn families(&self) -> Vec<Family> {
         self.0.families.all()
     }
@@ -181,6 +188,10 @@ impl Puzzle for Described {
 
     fn task(&self, _: u64) -> Task<'_> {
         Task::Open
+    }
+
+    fn is_open(&self) -> bool {
+        true
     }
 
     fn measure(&self) -> String {

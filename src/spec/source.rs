@@ -42,6 +42,6 @@ impl Description for SpecSource {
         let mut text = Text::default();
         text.add(&name, &String::from_utf8_lossy(&text::normalize(bytes)));
         narrowing.iter().for_each(|constraint| text.add("--where", constraint));
-        Ok(Arc::new(Spec::new(text)?))
+        Ok(Arc::new(Spec::new(text, if let Self::File(path) = self { Some(path.clone()) } else { None })?))
     }
 }

@@ -1,6 +1,6 @@
 //! The README says only what is so.
 
-use crate::support::{Folder, ROOT};
+use crate::support::{Folder, ROOT, copy};
 
 /// The fenced blocks of one language in a document.
 pub fn blocks(document: &str, language: &str) -> Vec<String> {
@@ -17,11 +17,14 @@ pub fn blocks(document: &str, language: &str) -> Vec<String> {
 fn the_session_in_the_readme_is_what_the_judge_prints() {
     let [session] = &blocks("README.md", "console")[..] else { panic!("expected one session") };
     let (command, shown) = session.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-    let printed = Folder::new().shell(command).exits(1).stdout;
+    let folder = Folder::empty();
+    copy(format!("{ROOT}/solutions"), folder.path("solutions"));
+    let printed = folder.shell(command).exits(1).stdout;
     // Times and sizes differ from run to run, and the hash in a saved name with each version.
     let steady = |text: &str| -> Vec<String> {
         let lines = text.lines().take_while(|line| !line.starts_with("FAILED"));
-        lines.map(|line| line.split("/failures/").next().unwrap().into()).collect()
+        let varies_at = |line: &str| if line.contains("shrunk") { " in " } else { "/failures/" };
+        lines.map(|line| line.split(varies_at(line)).next().unwrap().into()).collect()
     };
     assert_eq!(steady(&printed), steady(shown));
 }

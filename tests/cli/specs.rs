@@ -46,7 +46,7 @@ fn a_bug_is_found_and_shrunk_and_its_commands_repeat_it() {
 #[test]
 fn a_seed_gives_the_same_input_on_every_machine() {
     let made = counting().judge("gen --spec array.spec --seed 3").exits(0).stdout;
-    assert_eq!(made, "1\n465171696\n");
+    assert_eq!(made, "2\n503922690 372886839\n");
 }
 
 #[test]

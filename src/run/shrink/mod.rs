@@ -19,9 +19,8 @@ use crate::verdict::Reason;
 
 /// Counts bound the search before time does, so that its result is the same on most machines.
 const MOST_ATTEMPTS: u64 = 2500;
-/// For inputs that are made afresh.
 const FRESH_ATTEMPTS: u64 = 300;
-const FRESH_TIME: Duration = Duration::from_secs(3);
+const FURTHER_SEEDS_TIME: Duration = Duration::from_secs(3);
 const REPEATS: usize = 3;
 
 /// A failure, with what was learnt by running it again.
@@ -104,7 +103,8 @@ struct Search<'a, 'j> {
     attempts: u64,
 }
 
-/// Fewer tokens are simpler; then shorter ones; then smaller numbers; then earlier letters.
+/// Fewer tokens are simpler; then shorter ones; then smaller numbers; and for a spec,
+/// whose edits also sort and change letters, then an earlier text.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Complexity<'a> {
     tokens: usize,
@@ -114,8 +114,9 @@ struct Complexity<'a> {
 }
 
 impl<'a> Complexity<'a> {
-    fn of(text: &'a [u8]) -> Self {
-        let mut complexity = Self { tokens: 0, length: 0, magnitude: 0, text };
+    fn of(text: &'a [u8], is_of_spec: bool) -> Self {
+        let mut complexity =
+            Self { tokens: 0, length: 0, magnitude: 0, text: if is_of_spec { text } else { &[] } };
         for (_, token) in text::tokens(text) {
             let number = str::from_utf8(token).ok().and_then(|token| token.parse::<i64>().ok());
             complexity.tokens += 1;
@@ -146,12 +147,15 @@ impl Search<'_, '_> {
         reduced.out_of_time = Instant::now() >= self.deadline && !self.reason.is_slow();
         let afresh = match (inputs.format(), seed) {
             (Some(format), _) if self.starts_afresh => sources::fresh_inputs(format),
-            (_, Some(seed)) => generator.further_seeds(seed),
+            (_, Some(seed)) => {
+                self.deadline = self.deadline.min(Instant::now() + FURTHER_SEEDS_TIME);
+                generator.further_seeds(seed)
+            }
             _ => Vec::new(),
         };
-        let (last_attempt, last_moment) = (self.attempts + FRESH_ATTEMPTS, Instant::now() + FRESH_TIME);
+        let last_attempt = self.attempts + FRESH_ATTEMPTS;
         for candidate in afresh.chunks(1) {
-            if self.is_spent() || self.attempts >= last_attempt || Instant::now() >= last_moment {
+            if self.is_spent() || self.attempts >= last_attempt {
                 break;
             }
             if let Some((_, smaller)) = self.first_failure(&reduced.best().case, candidate, 0)? {
@@ -218,14 +222,15 @@ impl Search<'_, '_> {
         candidates: &[Candidate<'_>],
         cursor: usize,
     ) -> Result<Option<(usize, JudgedCase)>> {
-        let bound = Complexity::of(&best.input.text);
+        let is_of_spec = best.input.is_open();
+        let bound = Complexity::of(&best.input.text, is_of_spec);
         for index in (0..candidates.len()).map(|step| (cursor + step) % candidates.len()) {
             if self.is_spent() {
                 break;
             }
             self.bench.check_cancelled()?;
             let Some(input) = candidates[index](&mut self.bench)? else { continue };
-            if !self.tried.insert(fingerprint(&input)) || Complexity::of(&input) >= bound {
+            if !self.tried.insert(fingerprint(&input)) || Complexity::of(&input, is_of_spec) >= bound {
                 continue;
             }
             let Some(case) = self.jury.loader().variation(&mut self.bench, best, input)? else { continue };

@@ -1,19 +1,20 @@
 //! Makes a legal input, value by value, as near as it can to what a [`Chooser`] wishes.
 
+mod properties;
 mod recipe;
 mod value;
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use properties::forbids_repeats;
 pub use recipe::Recipe;
 use recipe::looks_afar;
 
-use super::check::{first_breach, push_key};
+use super::check::first_breach;
 use super::data::Data;
 use super::eval::Input;
 use super::mistake::Span;
-use super::model::{GraphKind, Key, ROOT, Rule, ScopeId, Shape, Test, VarId};
+use super::model::{ROOT, Rule, ScopeId, Shape, VarId};
 use super::solve::{Conflict, Interval, Narrowed, Phase, Solver};
 use crate::draw::Draw;
 
@@ -65,9 +66,10 @@ pub fn build(
     let (solver, plans) = (Solver::new(shape, recipe.bounds.clone()), vec![Vec::new(); shape.vars.len()]);
     let mut builder =
         Builder { recipe, solver, chooser, plans, paid_rows: 2 * super::MOST_VALUES, most_work: WORK };
-    let built = builder
-        .rows(ROOT, 0..1, allowance as i128, 0)
-        .and_then(|()| builder.check(ROOT, 0..recipe.rules.len()));
+    let built = builder.rows(ROOT, 0..1, allowance as i128, 0).and_then(|()| {
+        builder
+            .check(ROOT, (0..recipe.rules.len()).filter(|rule| !recipe.scopes[ROOT].checked.contains(rule)))
+    });
     built.map(|()| builder.solver.data).map_err(|_| builder.solver.blamed)
 }
 
@@ -113,9 +115,10 @@ impl<'a> Builder<'a> {
             .rules
             .iter()
             .map(|&rule| &self.recipe.rules[rule])
-            .filter(|rule| rule.scope == scope && rule.is_property())
+            .filter(|rule| rule.scope == scope && forbids_repeats(rule))
             .collect();
-        let (any_row, mut seen) = (self.solver.domains.clone(), HashSet::new());
+        let (any_row, mut seen) =
+            (self.solver.domains.clone(), HashSet::with_capacity(unique.len() * run.len()));
         self.solver.phases[scope] = Phase::Building;
         for (position, row) in run.clone().enumerate() {
             self.solver.at.rows[scope] = row;
@@ -131,7 +134,7 @@ impl<'a> Builder<'a> {
                 };
                 // The last of many distinct rows may take many draws to find.
                 let tries = match self.row(attempt) {
-                    Ok(()) if self.is_new(&unique, &mut seen) => break,
+                    Ok(()) if unique.is_empty() || self.is_new(&unique, &mut seen) => break,
                     Ok(()) => TRIES_OF_A_ROW + 8 * run.len(),
                     Err(Conflict) => TRIES_OF_A_ROW + repeats,
                 };
@@ -223,66 +226,5 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Notes the row's keys, unless an earlier row of its run has one of them.
-    fn is_new(&mut self, properties: &[&Rule], seen: &mut HashSet<u64>) -> bool {
-        let mut hashes = Vec::new();
-        for (index, rule) in properties.iter().enumerate() {
-            let applies = rule.guards.iter().all(|&guard| self.solver.admits(guard) == Some(true));
-            let (Solver { shape, data, at, .. }, mut key) = (&mut self.solver, Vec::new());
-            match &rule.test {
-                Test::Distinct(parts) if applies => _ = push_key(Input { shape, data }, parts, at, &mut key),
-                Test::Graph(graph) if applies && graph.kind == GraphKind::Simple => {
-                    push_key(
-                        Input { shape, data },
-                        &graph.ends.map(|end| Key::Number(end.expr())),
-                        at,
-                        &mut key,
-                    );
-                    key.sort_unstable();
-                }
-                _ => continue,
-            }
-            hashes.push(BuildHasherDefault::<DefaultHasher>::new().hash_one((index, key)));
-            if hashes.last().is_some_and(|hash| seen.contains(hash)) {
-                self.solver.blamed = Some(rule.span);
-                return false;
-            }
-        }
-        seen.extend(hashes);
-        true
-    }
-
-    /// Sorts a finished run that must be sorted. One that met a sum has its forced rows last, so it
-    /// is shuffled.
-    fn arrange(&mut self, scope: ScopeId, run: std::ops::Range<usize>) {
-        let (steps, Solver { shape, data, at, tallies, .. }) = (&self.recipe.scopes[scope], &mut self.solver);
-        let mut own =
-            steps.rules.iter().map(|&rule| &self.recipe.rules[rule]).filter(|rule| rule.scope == scope);
-        let sorted_by = own.find_map(|rule| {
-            if let Test::Sorted(key) = &rule.test { Some(std::slice::from_ref(key)) } else { None }
-        });
-        let met_a_sum = steps.sums.iter().any(|(id, _)| tallies[*id].most < i128::MAX);
-        let mut order: Vec<usize>;
-        match (sorted_by, self.chooser.spreader()) {
-            _ if !steps.is_unordered => return,
-            (Some(parts), _) => {
-                order = run.clone().collect();
-                order.sort_by_cached_key(|&row| {
-                    let mut key = Vec::new();
-                    at.rows[scope] = row;
-                    push_key(Input { shape, data }, parts, at, &mut key);
-                    key
-                });
-            }
-            (None, Some(draw)) if met_a_sum => {
-                order = run.clone().collect();
-                draw.shuffle(&mut order);
-            }
-            _ => return,
-        }
-        data.reorder_last(shape, scope, run.start, &order);
-        at.forget_totals();
     }
 }

@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 pub use explain::{explain, with_position};
 
 use super::eval::{Cursor, Input};
-use super::model::{Key, Rule, ScopeId, Test};
+use super::model::{Expr, Key, ROOT, Rule, ScopeId, Test};
 
 /// How many values of its indices a rule is tried on, in all.
 pub const MOST_COMBINATIONS: u64 = 200_000_000;
@@ -27,8 +27,25 @@ pub enum Breach {
 
 /// The first breach within the cursor's row of `under`, which is the rule's home or lies around it.
 pub fn first_breach(input: Input<'_>, rule: &Rule, under: ScopeId, at: &mut Cursor) -> Option<Breach> {
+    if under == ROOT && is_a_bound_kept(input, rule) {
+        return None;
+    }
     let path = &input.shape.scopes[rule.scope].path[input.shape.scopes[under].depth() + 1..];
     Check { input, rule, combinations: 0 }.within(path, at).break_value()
+}
+
+/// Most rules hold a variable to a constant, which one pass over its column shows.
+fn is_a_bound_kept(input: Input<'_>, rule: &Rule) -> bool {
+    let column = |var: &usize| input.data.columns[*var].iter();
+    match &rule.test {
+        Test::Compare(Expr::Var(var), comparison, Expr::Const(bound)) => {
+            column(var).all(|&value| comparison.holds(value, *bound))
+        }
+        Test::Compare(Expr::Const(bound), comparison, Expr::Var(var)) => {
+            column(var).all(|&value| comparison.holds(*bound, value))
+        }
+        _ => false,
+    }
 }
 
 struct Check<'a> {
@@ -121,6 +138,7 @@ impl Check<'_> {
         }
         let key = |index: usize| &keys[ends[index]..ends[index + 1]];
         let found = match &self.rule.test {
+            Test::Distinct(_) if keys.len() == rows.len() && are_distinct(&keys) => None,
             Test::Distinct(_) => first_repeat(rows.len(), key)
                 .map(|(later, earlier)| (later, Breach::Repeats(rows[earlier] - run.start))),
             Test::Sorted(_) => (1..rows.len())
@@ -147,6 +165,12 @@ pub fn push_key(input: Input<'_>, parts: &[Key], at: &mut Cursor, key: &mut Vec<
             input.letters(*word, at).map(|letters| key.extend(letters.iter().chain(&[END_OF_WORD]))).is_some()
         }
     })
+}
+
+fn are_distinct(values: &[i128]) -> bool {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable();
+    sorted.array_windows().all(|[a, b]| a != b)
 }
 
 /// The first that equals an earlier one, and that one.

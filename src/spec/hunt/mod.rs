@@ -2,8 +2,10 @@
 //! on every machine.
 
 mod column;
+mod counts;
 mod families;
 mod graph;
+mod plans;
 mod style;
 
 use column::Order;
@@ -12,7 +14,7 @@ use graph::Form;
 use style::{Numbers, Style};
 
 use super::build::{Chooser, Recipe};
-use super::model::{Expr, GraphKind, Kind, ROOT, Rule, ScopeId, Shape, Test, VarId};
+use super::model::{Kind, ROOT, Rule, ScopeId, Shape, VarId};
 use super::solve::{Interval, Solver};
 use crate::draw::Draw;
 
@@ -116,121 +118,6 @@ impl<'a> Hunt<'a> {
                 .into_iter()
                 .map(|units| units * unit)
                 .collect(),
-        }
-    }
-
-    fn count(&mut self, var: VarId, within: Interval) -> i128 {
-        let (shape, draw) = (self.shape, &mut self.numbers.draw);
-        let is_sized_apart = |&inner: &ScopeId| {
-            shape.scopes[inner].length == Expr::Var(var)
-                && shape.scopes[inner].vars.iter().any(|&own| self.recipe.is_size[own])
-        };
-        let counts_cases =
-            shape.scopes[ROOT].vars == [var] && shape.scopes[ROOT].children.iter().any(is_sized_apart);
-        let edge_of = |rule: &Rule| {
-            matches!(rule.test, Test::Graph(_)) && shape.scopes[rule.scope].length == Expr::Var(var)
-        };
-        let counts_edges = matches!(self.theme, Theme::Graph(_)) && self.recipe.rules.iter().any(edge_of);
-        let counts_vertices = |rule: &Rule| matches!(&rule.test, Test::Graph(graph) if graph.kind != GraphKind::Tree && graph.vertices == Expr::Var(var));
-        let things = match self.theme {
-            _ if counts_cases && self.has_few_cases => return within.clamp(draw.pick(&[1, 1, 1, 2, 3])),
-            Theme::ManyCases if !counts_cases && shape.vars[var].scope != ROOT => draw.pick(&[2, 4, 6]),
-            Theme::Graph(Form::Dense) if counts_edges => {
-                return within.clamp(self.things.saturating_mul(self.things));
-            }
-            Theme::Graph(Form::Sparse) if counts_edges => self.things / 3,
-            Theme::Graph(Form::Dense)
-                if self.size > Size::Medium && self.recipe.rules.iter().any(counts_vertices) =>
-            {
-                self.things.isqrt().min(450)
-            }
-            _ if self.size == Size::Greatest && (draw.percent(88) || shape.vars[var].scope != ROOT) => {
-                return within.high;
-            }
-            _ => self.things,
-        };
-        let most = within.clamp(things.max(within.low + draw.wide(0, things / 2)));
-        match draw.between(1, 100) {
-            1..=6 if self.size <= Size::Medium => within.low,
-            7..=50 => most,
-            51..=85 => draw.wide(within.low.midpoint(most), most),
-            _ => draw.wide(within.low, most),
-        }
-    }
-
-    fn plan_graph(
-        &mut self,
-        solver: &mut Solver<'_>,
-        rules: &[&Rule],
-        length: usize,
-        plans: &mut [Vec<i128>],
-    ) {
-        let graphs: Vec<_> = rules
-            .iter()
-            .filter_map(|rule| if let Test::Graph(graph) = &rule.test { Some(graph) } else { None })
-            .collect();
-        for graph in &graphs {
-            let Some(vertices) = solver.exact(&graph.vertices) else { continue };
-            let vars = graph.ends.map(|end| end.var);
-            let kinds: Vec<_> = graphs
-                .iter()
-                .filter(|other| other.ends.iter().all(|end| vars.contains(&end.var)))
-                .map(|other| other.kind)
-                .collect();
-            let mut edges = graph::edges(&mut self.numbers.draw, self.form, &kinds, vertices, length);
-            for (lesser, greater, _) in rules.iter().filter_map(|rule| rule.as_order()) {
-                if let (Expr::Var(lesser), Expr::Var(greater)) = (lesser, greater)
-                    && vars.contains(lesser)
-                    && vars.contains(greater)
-                {
-                    edges
-                        .iter_mut()
-                        .filter(|[a, b]| (a > b) == (*lesser == vars[0]))
-                        .for_each(|edge| edge.reverse());
-                }
-            }
-            for (side, end) in graph.ends.iter().enumerate() {
-                plans[end.var] = edges.iter().map(|edge| edge[side] + 1 - end.by).collect();
-            }
-        }
-    }
-
-    /// Deals out sorted values where each row must be beyond the last, as in `r[i] < l[i+1]`.
-    fn plan_ascent(
-        &mut self,
-        solver: &Solver<'_>,
-        scope: ScopeId,
-        rule: &Rule,
-        length: usize,
-        plans: &mut [Vec<i128>],
-    ) {
-        let offset = |side: &Expr| match side.split_constant().0 {
-            Expr::Cell(var, positions) if self.shape.vars[*var].scope == scope => {
-                Some((*var, positions.last()?.split_constant().1))
-            }
-            Expr::Var(var) if self.shape.vars[*var].scope == scope => Some((*var, 0)),
-            _ => None,
-        };
-        let Some(((a, at_a), (b, at_b))) =
-            rule.as_order().and_then(|(lesser, greater, _)| offset(lesser).zip(offset(greater)))
-        else {
-            return;
-        };
-        if at_a == at_b {
-            return;
-        }
-        let (vars, within) = (
-            if a == b { vec![a] } else { vec![a.min(b), a.max(b)] },
-            solver.domains[a].hull(solver.domains[b]),
-        );
-        let mut values =
-            self.numbers.column(self.ways[a].style, Order::AsDrawn, within, length * vars.len(), &[]);
-        if rule.as_order().is_some_and(|(.., is_strict)| is_strict) {
-            column::separate(&mut values, within);
-        }
-        values.sort_unstable_by_key(|&value| if at_a < at_b { value } else { -value });
-        for (first, &var) in vars.iter().enumerate() {
-            plans[var] = values.iter().copied().skip(first).step_by(vars.len()).collect();
         }
     }
 }
