@@ -28,8 +28,9 @@ pub struct Args {
 
 pub fn run(args: &Args, app: &App) -> Result<u8> {
     let config = app.config()?;
-    let is_an_input =
-        Path::new(&args.problem).is_file() && !config.names().iter().any(|name| args.problem == *name);
+    let is_an_input = (Path::new(&args.problem).is_file()
+        || Path::new(&args.problem).extension() == Some("in".as_ref()))
+        && !config.names().iter().any(|name| args.problem == *name);
     let files: Vec<PathBuf> =
         is_an_input.then(|| args.problem.clone().into()).into_iter().chain(args.files.clone()).collect();
     let (mut programs, argument) = (args.programs.clone(), (!is_an_input).then_some(&*args.problem));

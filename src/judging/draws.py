@@ -4,18 +4,25 @@ A draw is a line: its site, its value and its bound. Each site replays its own v
 that dropping some leaves the others where they were. A site that runs out draws afresh.
 """
 
+from __future__ import annotations
+
 import atexit
 import os
 import random
 import sys
 from collections import defaultdict, deque
-from typing import Any, Callable, DefaultDict, Deque, List
+
+# Importing `typing` would take longer than most generators do.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 FOLDER = os.path.dirname(__file__)
 FLOAT_BITS = 53
 
-replayed: DefaultDict[str, Deque[int]] = defaultdict(deque)
-recorded: List[str] = []
+replayed: defaultdict[str, deque[int]] = defaultdict(deque)
+recorded: list[str] = []
 is_drawing = False
 
 

@@ -9,7 +9,7 @@ use crate::files;
 const RECORDER: &str = include_str!("draws.py");
 
 /// One draw, of a whole number from 0 to below `bound`.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Draw {
     /// The place in the generator's code that made it.
     pub site: std::rc::Rc<str>,

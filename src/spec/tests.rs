@@ -312,6 +312,11 @@ fn a_mistake_is_marked_and_comes_with_its_fix() {
         ("a b; 1 <= a < b <= 1e18; b < a", "no input"),
         ("n; a[n]; 1e7 <= n <= 1e8; 0 <= a <= 1", "at most 5000000 values"),
         ("n; 1 <= m <= 9", "no line of the input has a value named `m`"),
+        ("n; a[n]; 1 <= n, a <= 9; a[0] == 1", "count from 1"),
+        ("n; a[n]; 1 <= n, a <= 9; a[i] > 4 for i in 0..n-1", "count from 1"),
+        ("n; a[n]; 1 <= n <= 9; a in [1,100]", "1 <= a <= 100"),
+        ("n; repeat n: u v; 2 <= n <= 9; tree(n, u, v)", "`repeat n-1`"),
+        ("k; k == -1 or k > 0", "there is no `or`"),
         (&deep, "100"),
     ] {
         let error = load(spec).unwrap_err().to_string();
@@ -331,4 +336,25 @@ fn the_greatest_families_reach_every_bound() {
     assert!(inputs.iter().any(|input| input.starts_with("1\n9000\n")));
     assert!(inputs.iter().any(|input| input.starts_with("1000\n")));
     assert!(inputs.iter().any(|input| input.matches("1000000000").count() > 4000));
+}
+
+#[test]
+fn the_greatest_inputs_come_in_every_proportion() {
+    for (spec, first_lines) in [
+        ("n m; repeat n: a[m]; 1 <= n, m; n*m <= 900; 0 <= a <= 1", &["1 900", "30 30", "900 1"][..]),
+        (
+            "n m; repeat m: a b; 2 <= n <= 100; 0 <= m <= n*(n-1)/2; 1 <= a < b <= n; distinct(a, b)",
+            &["100 4950"],
+        ),
+    ] {
+        let format = load(spec).unwrap();
+        let greatest = (1..=1000).filter(|&seed| format.family_of(seed).name.starts_with("greatest"));
+        let inputs: Vec<Vec<u8>> =
+            greatest.map(|seed| format.generate(format.family_of(seed), seed).text()).collect();
+        for line in first_lines {
+            let made =
+                inputs.iter().filter(|input| input.starts_with(format!("{line}\n").as_bytes())).count();
+            assert!(made >= if first_lines.len() == 1 { 20 } else { 2 }, "{line} of {spec}: {made}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ mod draws;
 mod sources;
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::{Duration, Instant};
 
 use sources::{Candidate, Generator};
@@ -127,7 +127,7 @@ impl<'a> Complexity<'a> {
     }
 }
 
-fn fingerprint(input: &[u8]) -> u64 {
+fn fingerprint(input: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(input)
 }
 

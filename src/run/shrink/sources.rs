@@ -1,7 +1,7 @@
 //! Where the search gets its candidates.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::{draws, fingerprint};
@@ -44,11 +44,12 @@ pub struct Generator<'a> {
     loader: Loader<'a>,
     /// Of each input that it has printed.
     origins: RefCell<HashMap<u64, Origin>>,
+    replayed: RefCell<HashSet<u64>>,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(loader: Loader<'a>) -> Self {
-        Self { loader, origins: RefCell::default() }
+        Self { loader, origins: RefCell::default(), replayed: RefCell::default() }
     }
 
     pub fn run(&self, bench: &mut Bench, seed: u64, replayed: &[Draw]) -> Result<Option<Vec<u8>>> {
@@ -67,7 +68,13 @@ impl<'a> Generator<'a> {
     pub fn redraws<'c>(&'c self, seed: u64, drawn: &'c [Draw]) -> Vec<Candidate<'c>> {
         draws::changes(drawn)
             .into_iter()
-            .map(|change| -> Candidate<'c> { Box::new(move |bench| self.run(bench, seed, &change())) })
+            .map(|change| -> Candidate<'c> {
+                Box::new(move |bench| {
+                    let changed = change();
+                    let is_new = changed != drawn && self.replayed.borrow_mut().insert(fingerprint(&changed));
+                    if is_new { self.run(bench, seed, &changed) } else { Ok(None) }
+                })
+            })
             .collect()
     }
 

@@ -32,7 +32,7 @@ impl Compiler<'_> {
                 let (each, sign) = (self.text.at(only.span), if name == "min" { ">=" } else { "<=" });
                 mistake!(
                     span,
-                    "`{name}` takes two or more values; to bound every {each}, write {each} {sign} ..."
+                    "`{name}` takes two or more values; to bound every {each}, write {each} {sign} ...; count({each}, x) >= 1 says that one is x"
                 )
             }
             ("abs", [inner]) => self
@@ -57,7 +57,7 @@ impl Compiler<'_> {
             ),
             _ => mistake!(
                 span,
-                "there is no function `{name}` to compare; {}",
+                "there is no function `{name}` to compare; {}. A --validator can check what a spec cannot say",
                 text::suggest(name, &FUNCTIONS)
             ),
         };

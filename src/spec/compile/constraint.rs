@@ -189,6 +189,23 @@ impl Compiler<'_> {
             .filter(|guard| self.shape.encloses(self.shape.vars[guard.choice].scope, scope))
             .collect();
         let mut rule = Rule { test, scope, home: scope, guards, ranges, span, terms: context.terms };
+        let is_before_first = |position: &Expr| match position.split_constant() {
+            (Expr::Const(constant), _) => *constant < 0,
+            (Expr::Index(index), offset) => {
+                matches!(rule.ranges[*index][0], Expr::Const(first) if first.saturating_add(offset) < 0)
+            }
+            _ => false,
+        };
+        if rule
+            .parts()
+            .iter()
+            .any(|part| matches!(part, Expr::Cell(_, positions) if positions.iter().any(is_before_first)))
+        {
+            mistake!(
+                span,
+                "a subscript here is before the first; they count from 1, unless the array is written as a[i in 0..n-1]"
+            );
+        }
         let looked_into = rule.parts().into_iter().filter_map(|part| match part {
             Expr::Sum { scope, .. } => Some(self.parent(*scope)),
             Expr::Count { var, .. } => Some(self.parent(self.shape.vars[*var].scope)),

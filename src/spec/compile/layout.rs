@@ -47,7 +47,7 @@ impl Compiler<'_> {
         if !context.scopes.iter().all(|&(used, _)| self.shape.encloses(used, scope)) {
             mistake!(
                 span,
-                "this length has many values here; use a subscript or sum(...), or move it into that block"
+                "this length has many values here; use a subscript or sum(...), or move it into that block, as in `repeat t: {{n; a[n]}}`"
             );
         }
         let length = last.with(Operator::Subtract, first.clone().plus(-1));

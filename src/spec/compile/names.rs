@@ -40,7 +40,7 @@ impl Compiler<'_> {
         else {
             mistake!(
                 name.span,
-                "`{}` is named twice; only the alternatives of a `one of` may share a name, so give this another",
+                "`{}` is named twice; only the alternatives of a `one of` may share a name, so give this another, or if this line is a constraint, write it as a comparison",
                 name.text
             )
         };

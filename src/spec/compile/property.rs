@@ -103,6 +103,13 @@ impl Compiler<'_> {
         };
         let is_evident =
             |(comparison, bound): &(Comparison, Expr)| comparison.holds(0, 0) && bound.is_same_as(&edges);
+        if kind == GraphKind::Tree && is_every_row && edges.is_same_as(&vertices) {
+            mistake!(
+                span,
+                "a tree has one edge fewer than it has vertices; write `repeat {}-1`",
+                self.text.at(count.span)
+            );
+        }
         if let Some((comparison, bound)) = bound.filter(|bound| is_every_row && !is_evident(bound)) {
             self.imply(parent, span, edges, comparison, bound)?;
         }

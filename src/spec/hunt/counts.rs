@@ -2,7 +2,7 @@
 
 use super::graph::Form;
 use super::{Hunt, Size, Theme};
-use crate::spec::model::{Expr, GraphKind, ROOT, Rule, ScopeId, Test, VarId};
+use crate::spec::model::{Expr, GraphKind, Operator, ROOT, Rule, ScopeId, Test, VarId};
 use crate::spec::solve::Interval;
 
 impl Hunt<'_> {
@@ -25,16 +25,26 @@ impl Hunt<'_> {
             Theme::Graph(Form::Dense) if counts_edges => {
                 return within.clamp(self.things.saturating_mul(self.things));
             }
+            Theme::Graph(Form::Sparse) if counts_edges && self.size > Size::Medium => {
+                (self.things / 3).min(within.high / 20)
+            }
             Theme::Graph(Form::Sparse) if counts_edges => self.things / 3,
             Theme::Graph(Form::Dense)
                 if self.size > Size::Medium && self.recipe.rules.iter().any(counts_vertices) =>
             {
                 self.things.isqrt().min(450)
             }
-            _ if self.size == Size::Greatest && (draw.percent(88) || shape.vars[var].scope != ROOT) => {
+            // With n*m bounded, a row, a square and a column are all the greatest.
+            _ if self.size == Size::Greatest
+                && self.recipe.rules.iter().any(|rule| is_first_factor(rule, var)) =>
+            {
+                let (root, any) = (within.high.isqrt(), draw.wide(within.low, within.high / 8 + within.low));
+                return draw.pick(&[within.low, within.low + 1, root, root, any, within.high]);
+            }
+            _ if self.size == Size::Greatest && (draw.percent(85) || shape.vars[var].scope != ROOT) => {
                 return within.high;
             }
-            _ => self.things,
+            _ => self.things.min(within.high),
         };
         let most = within.clamp(things.max(within.low + draw.wide(0, things / 2)));
         match draw.between(1, 100) {
@@ -44,4 +54,15 @@ impl Hunt<'_> {
             _ => draw.wide(within.low, most),
         }
     }
+}
+
+/// Whether a rule bounds the product of this variable and a later one.
+fn is_first_factor(rule: &Rule, var: VarId) -> bool {
+    let is_product = |part: &&Expr| match part {
+        Expr::Binary(Operator::Multiply, a, b) => {
+            matches!((&**a, &**b), (&Expr::Var(a), &Expr::Var(b)) if a.min(b) == var)
+        }
+        _ => false,
+    };
+    rule.as_order().is_some_and(|(lesser, ..)| lesser.parts().iter().any(is_product))
 }

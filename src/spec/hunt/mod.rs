@@ -65,7 +65,7 @@ impl<'a> Hunt<'a> {
         let spreads_sums = draw.percent(70);
         // Most inputs keep to their theme, and the rest mix it with others.
         let (loyalty, common) = (draw.pick(&[100, 100, 60]), numbers.any_style());
-        let way = |var: &super::model::Var| {
+        let way = |(var, bounds): (&super::model::Var, &Interval)| {
             let (is_loyal, own_style, own_order) =
                 (numbers.draw.percent(loyalty), numbers.any_style(), numbers.any_order());
             let (style, order) = match theme {
@@ -81,9 +81,9 @@ impl<'a> Hunt<'a> {
             } else {
                 0
             };
-            Way { style, order, unit: 10i128.pow(digits) }
+            Way { style, order, unit: 10i128.pow(digits.min((bounds.count() / 5).max(1).ilog10())) }
         };
-        let ways = shape.vars.iter().map(way).collect();
+        let ways = shape.vars.iter().zip(&recipe.bounds).map(way).collect();
         Self { shape, recipe, numbers, theme, size, things, form, ways, spreads_sums, has_few_cases }
     }
 
@@ -135,6 +135,7 @@ impl Chooser for Hunt<'_> {
         if self.numbers.draw.percent(50) {
             self.numbers.draw.shuffle(&mut steps);
         }
+        self.plan_pairs(solver, &own, length, plans);
         self.plan_graph(solver, &own, length, plans);
         for &var in shape.scopes[scope]
             .vars
@@ -173,7 +174,9 @@ impl Chooser for Hunt<'_> {
 
     fn pick_again(&mut self, var: VarId, within: Interval, failures: usize) -> Option<i128> {
         let reach = match self.recipe.is_size[var] {
-            true if failures.is_multiple_of(4) => self.things.min(4) + failures as i128,
+            true if failures.is_multiple_of(4) || self.shape.vars[var].scope != ROOT => {
+                self.things.min(6) + failures as i128
+            }
             true => self.things + failures as i128,
             false if self.size > Size::Medium || self.numbers.draw.percent(30) => within.count(),
             false => self.things << failures.min(40),

@@ -2,7 +2,7 @@
 
 use super::column::{self, Order};
 use super::{Hunt, graph};
-use crate::spec::model::{Expr, Rule, ScopeId, Test};
+use crate::spec::model::{Expr, Key, Rule, ScopeId, Test};
 use crate::spec::solve::Solver;
 
 impl Hunt<'_> {
@@ -40,6 +40,40 @@ impl Hunt<'_> {
             for (side, end) in graph.ends.iter().enumerate() {
                 plans[end.var] = edges.iter().map(|edge| edge[side] + 1 - end.by).collect();
             }
+        }
+    }
+
+    /// Lists the pairs where so many must be distinct that drawing them would mostly repeat.
+    pub(super) fn plan_pairs(
+        &mut self,
+        solver: &Solver<'_>,
+        rules: &[&Rule],
+        length: usize,
+        plans: &mut [Vec<i128>],
+    ) {
+        for rule in rules {
+            let Test::Distinct(keys) = &rule.test else { continue };
+            let [Key::Number(Expr::Var(a)), Key::Number(Expr::Var(b))] = keys[..] else { continue };
+            let [of_a, of_b] = [a, b].map(|var| solver.domains[var]);
+            if of_a.count().saturating_mul(of_b.count()) > 8 * length as i128
+                || [a, b].iter().any(|&var| self.shape.vars[var].scope != rule.scope)
+            {
+                continue;
+            }
+            let mut pairs: Vec<[i128; 2]> =
+                (of_a.low..=of_a.high).flat_map(|x| (of_b.low..=of_b.high).map(move |y| [x, y])).collect();
+            for other in rules {
+                if let Test::Compare(Expr::Var(left), comparison, Expr::Var(right)) = other.test
+                    && left.min(right) == a.min(b)
+                    && left.max(right) == a.max(b)
+                {
+                    pairs.retain(|pair| {
+                        comparison.holds(pair[usize::from(left == b)], pair[usize::from(right == b)])
+                    });
+                }
+            }
+            self.numbers.draw.shuffle(&mut pairs);
+            (plans[a], plans[b]) = pairs.into_iter().map(|[x, y]| (x, y)).unzip();
         }
     }
 

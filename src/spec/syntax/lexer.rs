@@ -159,6 +159,17 @@ fn class(rest: &str, span: impl Fn(usize) -> Span) -> Checked<(Kind, usize)> {
     let Some((end, _)) = rest.char_indices().find(closes) else {
         mistake!(span(rest.len()), "this class has no closing bracket; write it as in [a-z]")
     };
+    let is_a_number = |text: &str| text.trim().parse::<f64>().is_ok();
+    let is_a_range = |mark| {
+        rest[1..end].rsplit_once(mark).is_some_and(|(low, high)| {
+            is_a_number(low)
+                && is_a_number(high)
+                && (mark == ',' || (low.len() == 1 && high.len() > 1 && high.starts_with('1')))
+        })
+    };
+    if is_a_range(',') || is_a_range('-') {
+        mistake!(span(end + 1), "brackets hold the characters of a word; bound a number as in 1 <= a <= 100");
+    }
     let written: Vec<char> = rest[1..end].chars().collect();
     let (mut letters, mut pending) = (Vec::new(), &written[..]);
     while let [first, others @ ..] = pending {

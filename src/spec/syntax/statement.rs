@@ -69,6 +69,12 @@ impl Parser<'_> {
         }
         let constraint = self.constraint()?;
         self.constraints.push(constraint);
+        if self.is_word(0, "or") {
+            mistake!(
+                self.span(),
+                "there is no `or`; use a set, as in x in {{-1, 1}}, or wider bounds with a --validator"
+            );
+        }
         if !ends_line(self.peek()) {
             mistake!(self.span(), "the constraint should end here; put ; between two, and * in a product");
         }
@@ -183,7 +189,7 @@ impl Parser<'_> {
                 }
                 _ => mistake!(
                     self.span(),
-                    "a line of input holds names, arrays and literals; a constraint needs a comparison, `in` or a property ({})",
+                    "a line of input holds names, arrays and literals such as \"+\"; a constraint needs a comparison, `in` or a property ({})",
                     PROPERTIES.join(", ")
                 ),
             }
