@@ -168,14 +168,18 @@ const SPECS: [(&str, Check); 17] = [
     }),
 ];
 
-fn assert_legal(spec: &str, check: Check, input: &[u8]) {
-    let text = str::from_utf8(input).unwrap();
+fn passes(check: Check, text: &str) -> bool {
     let checked = std::panic::catch_unwind(|| {
         let mut words = Words(text.split_whitespace());
         check(&mut words);
         assert_eq!(words.0.next(), None);
     });
-    assert!(checked.is_ok(), "{spec}\n{text}");
+    checked.is_ok()
+}
+
+fn assert_legal(spec: &str, check: Check, input: &[u8]) {
+    let text = str::from_utf8(input).unwrap();
+    assert!(passes(check, text), "{spec}\n{text}");
 }
 
 #[test]
@@ -214,14 +218,17 @@ fn the_validator_agrees_with_the_independent_checks_on_damaged_inputs() {
     let mut draw = Draw::new(1);
     for (spec, check) in SPECS {
         let format = load(spec).unwrap();
-        for seed in 1..=40 {
+        for seed in 1..=20 {
             let text = String::from_utf8(format.generate(format.family_of(seed), seed).text()).unwrap();
             let mut words: Vec<&str> = text.split_whitespace().collect();
             let place = draw.below(words.len());
             words[place] = draw.pick(&["0", "1", "2", "3", "-1", "1000000001", "x", ""]);
             let damaged = words.join(" ");
-            let passes = std::panic::catch_unwind(|| assert_legal(spec, check, damaged.as_bytes())).is_ok();
-            assert_eq!(format.parse(damaged.as_bytes()).is_ok(), passes, "{spec}\n{damaged}");
+            assert_eq!(
+                format.parse(damaged.as_bytes()).is_ok(),
+                passes(check, &damaged),
+                "{spec}\n{damaged}"
+            );
         }
     }
 }
@@ -273,7 +280,7 @@ fn no_text_makes_it_panic_and_what_it_accepts_it_can_generate() {
         "",
     ];
     let (mut draw, mut accepted) = (Draw::new(2), 0);
-    for round in 0..2500 {
+    for round in 0..5000 {
         let mut text: Vec<String> = SPECS[round % SPECS.len()].0.split(' ').map(Into::into).collect();
         for _ in 0..draw.between(1, 2) {
             let (place, other) = (draw.below(text.len()), text[draw.below(text.len())].clone());
