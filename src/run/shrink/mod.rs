@@ -20,6 +20,8 @@ use crate::verdict::Reason;
 /// Counts bound the search before time does, so that its result is the same on most machines.
 const MOST_ATTEMPTS: u64 = 2500;
 const FRESH_ATTEMPTS: u64 = 300;
+/// Its edits seldom get stuck, and each attempt waits for a brute force.
+const FRESH_ATTEMPTS_OF_SPEC: u64 = 30;
 const FURTHER_SEEDS_TIME: Duration = Duration::from_secs(3);
 const REPEATS: usize = 3;
 
@@ -153,7 +155,8 @@ impl Search<'_, '_> {
             }
             _ => Vec::new(),
         };
-        let last_attempt = self.attempts + FRESH_ATTEMPTS;
+        let is_of_spec = reduced.original.case.input.is_open();
+        let last_attempt = self.attempts + if is_of_spec { FRESH_ATTEMPTS_OF_SPEC } else { FRESH_ATTEMPTS };
         for candidate in afresh.chunks(1) {
             if self.is_spent() || self.attempts >= last_attempt {
                 break;
