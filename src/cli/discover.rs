@@ -21,18 +21,27 @@ impl ProgramFlags {
         roles: &[Role],
         solution: Option<&OsStr>,
     ) -> Result<Vec<String>> {
-        let (folder, draft) = (Path::new(argument.unwrap_or_default()), config.draft(argument)?);
+        let folder = Path::new(argument.unwrap_or_default());
         let is_named = argument.is_some_and(|name| config.names().iter().any(|known| name == *known));
-        if is_named || draft.origin != Origin::Folder || !files::or_current(folder).is_dir() {
+        if is_named || !files::or_current(folder).is_dir() {
             return Ok(Vec::new());
         }
-        let stated = [&draft.layers[..], &[self.overrides()]].concat();
+        let mut draft = config.draft(argument)?;
+        if draft.origin != Origin::Folder {
+            return Ok(Vec::new());
+        }
+        draft.layers.push(self.overrides());
+        let stated = &draft.layers;
         let has_spec = stated.iter().any(|layer| layer.spec.is_some());
         let has_generator = stated.iter().any(|layer| layer.generator.is_some());
         let can_grade = stated.iter().any(|layer| layer.reference.is_some() || layer.checker.is_some())
-            || !draft.checkers.is_empty();
+            || !draft.checkers.is_empty()
+            || draft.is_interactive();
         let own = solution.and_then(|solution| Path::new(solution).canonicalize().ok());
-        let program = |stem: &str, flag: &str| -> Result<Option<PathBuf>> {
+        let program = |role: Role, stem: &str, is_there: bool| -> Result<Option<PathBuf>> {
+            if is_there || !roles.contains(&role) {
+                return Ok(None);
+            }
             let mut paths = files::entries(files::or_current(folder))?;
             paths.retain(|path| {
                 path.file_stem() == Some(stem.as_ref())
@@ -41,37 +50,17 @@ impl ProgramFlags {
             });
             if let [first, second, ..] = &paths[..] {
                 refuse!(
-                    "there are both {} and {}; choose one with {flag}",
+                    "there are both {} and {}; choose one with --{role}",
                     files::name_of(first),
                     files::name_of(second)
                 );
             }
             Ok(paths.first().map(|path| folder.join(files::name_of(path))))
         };
-        let wants = |role, is_there: bool| roles.contains(&role) && !is_there;
         let found = [
             (&mut self.spec, Some(folder.join(SPEC)).filter(|path| !has_spec && path.is_file())),
-            (
-                &mut self.generator,
-                if wants(Role::Generator, has_spec || has_generator) {
-                    program("gen", "--generator")?
-                } else {
-                    None
-                },
-            ),
-            (
-                &mut self.reference,
-                if wants(
-                    Role::Reference,
-                    can_grade
-                        || draft.is_interactive()
-                        || stated.iter().any(|layer| layer.interactor.is_some()),
-                ) {
-                    program("brute", "--reference")?
-                } else {
-                    None
-                },
-            ),
+            (&mut self.generator, program(Role::Generator, "gen", has_spec || has_generator)?),
+            (&mut self.reference, program(Role::Reference, "brute", can_grade)?),
         ];
         let take = |(flag, path): (&mut Option<String>, Option<PathBuf>)| {
             Some(flag.insert(path?.to_str()?.into()).clone())
