@@ -110,6 +110,8 @@ pub struct CaseReport {
     /// False if only its limits and a clean exit were checked.
     #[serde(default = "yes", skip_serializing_if = "Clone::clone")]
     pub compared: bool,
+    #[serde(default)]
+    pub start: Started,
     pub verdict: Verdict,
     pub reason: Option<Reason>,
     pub message: String,
@@ -137,6 +139,15 @@ pub enum Stage {
     /// The solution ran.
     #[default]
     Run,
+}
+
+/// How the solution was started.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Started {
+    #[default]
+    Cold,
+    Warm,
 }
 
 /// How well a game of chance was played.

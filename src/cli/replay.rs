@@ -42,6 +42,7 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
             keep_going: true,
             shrink_for: None,
             narrated: 1,
+            is_warm: false,
             wants_hashes: app.global.json,
             found: Vec::new(),
         };

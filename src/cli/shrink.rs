@@ -30,6 +30,9 @@ pub struct Args {
     /// The longest that it is shrunk for
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     shrink_for: Duration,
+    /// Start every program afresh for every case
+    #[arg(long)]
+    cold: bool,
     #[command(flatten)]
     flags: JudgingFlags,
 }
@@ -55,6 +58,7 @@ pub fn run(mut args: Args, app: &App) -> Result<u8> {
             keep_going: false,
             shrink_for: Some(args.shrink_for),
             narrated: 0,
+            is_warm: !args.cold,
             wants_hashes: app.global.json,
             found,
         };

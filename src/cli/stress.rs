@@ -52,6 +52,9 @@ pub struct Args {
     /// The longest that a failure is shrunk for
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     shrink_for: Duration,
+    /// Start every program afresh for every case
+    #[arg(long)]
+    cold: bool,
     #[command(flatten)]
     flags: JudgingFlags,
 }
@@ -90,6 +93,7 @@ pub fn run(mut args: Args, app: &App) -> Result<u8> {
             keep_going: args.keep_going,
             shrink_for: (!args.no_shrink).then_some(args.shrink_for),
             narrated: 0,
+            is_warm: !args.cold,
             wants_hashes: app.global.json,
             found,
         };

@@ -87,6 +87,7 @@ impl Watchable for Args {
             keep_going: !self.fail_fast,
             shrink_for: None,
             narrated,
+            is_warm: false,
             wants_hashes: app.global.json,
             found: Vec::new(),
         };

@@ -39,10 +39,6 @@ impl Bench {
         }
     }
 
-    pub fn check_cancelled(&self) -> Result<()> {
-        self.cancel.check()
-    }
-
     pub(super) fn for_solution(&mut self, sandbox: Option<&Sandbox>) -> Result<&mut Launcher> {
         solution_launcher(&mut self.for_solution, sandbox, &self.cancel)
     }

@@ -2,7 +2,7 @@
 
 use crate::events::{Effort, Stage};
 use crate::problem::{DEFAULT_DIE_SEED, Extras, Family, Input, Role, Test};
-use crate::process::{Finished, Usage};
+use crate::process::{Finished, Start, Usage};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 
@@ -30,6 +30,7 @@ pub struct Outcome {
     /// `None` is AC.
     pub fault: Option<Fault>,
     pub stage: Stage,
+    pub start: Start,
     pub usage: Usage,
     pub effort: Option<Effort>,
     pub suspended: bool,

@@ -34,10 +34,20 @@ def site() -> str:
     return f"{frame.f_lineno}:{frame.f_lasti}:{caller}"
 
 
+def read_replayed() -> None:
+    with open(os.path.join(FOLDER, "replayed")) as file:
+        for line in file:
+            here, value = line.split()
+            replayed[here].append(int(value))
+
+
 def draw(bound: int, fresh: Callable[[], int]) -> int:
     global is_drawing
     if is_drawing:
         return fresh()
+    # Not on import: a warm start imports once, for many records.
+    if not recorded:
+        read_replayed()
     is_drawing = True
     value, here = fresh(), site()
     is_drawing = False
@@ -53,10 +63,6 @@ def save() -> None:
 
 
 def install() -> None:
-    with open(os.path.join(FOLDER, "replayed")) as file:
-        for line in file:
-            here, value = line.split()
-            replayed[here].append(int(value))
     kind: Any = random.Random
     below, bits, real = kind._randbelow, kind.getrandbits, kind.random
     scale = 1 << FLOAT_BITS

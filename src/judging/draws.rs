@@ -12,7 +12,7 @@ const RECORDER: &str = include_str!("draws.py");
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Draw {
     /// The place in the generator's code that made it.
-    pub site: std::rc::Rc<str>,
+    pub site: std::sync::Arc<str>,
     pub value: u128,
     pub bound: u128,
 }

@@ -106,6 +106,16 @@ impl Jury {
         })
     }
 
+    /// The same, with each program started warm where it can be.
+    pub fn warmed(&self, toolchain: &Toolchain) -> Result<Self> {
+        let warm = &mut |_, program| toolchain.warmed(program);
+        Ok(Self { supply: self.supply.try_map(warm)?, mode: self.mode.try_map(warm)?, ..self.clone() })
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        crate::problem::programs_of(&self.supply, &self.mode).into_iter().map(|(_, program)| program)
+    }
+
     pub fn loader(&self) -> Loader<'_> {
         Loader {
             problem: &self.problem,

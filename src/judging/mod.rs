@@ -68,9 +68,9 @@ impl Attempt {
         let fault = table::decide(&self.findings, &self.finished)
             .map(|reason| Fault::new(reason, explain::message(reason, &self, solution)));
         let near_miss = explain::near_miss(&self.finished).filter(|_| fault.is_none());
-        let Finished { usage, suspended, output, errors, .. } = self.finished;
+        let Finished { start, usage, suspended, output, errors, .. } = self.finished;
         let evidence = case::Evidence { output, errors, ..self.outcome.evidence };
-        Outcome { fault, near_miss, usage, suspended, evidence, ..self.outcome }
+        Outcome { fault, near_miss, start, usage, suspended, evidence, ..self.outcome }
     }
 }
 

@@ -77,6 +77,7 @@ impl Reach {
         let (mut learnt, cpu) = (self.learnt(), finished.usage.cpu);
         learnt.spent += if cpu > MARGIN { cpu } else { Duration::ZERO };
         if finished.exit_code() == Some(0) {
+            let cpu = cpu + finished.start.saved();
             learnt.fastest = Some(learnt.fastest.map_or(cpu, |fastest| fastest.min(cpu)));
             learnt.beyond.retain(|&other| !bulk.covers(other));
             return false;

@@ -64,6 +64,7 @@ mod tests {
         let usage = Usage { cpu: limits.time, wall: limits.time, memory: limits.memory };
         Finished {
             status: Status::Exited(0),
+            start: Default::default(),
             usage,
             limits,
             output: vec![0; 4],

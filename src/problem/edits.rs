@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Makes a candidate input. It may be illegal or no simpler; the shrinker checks both.
-pub type Edit<'a> = Box<dyn Fn() -> Vec<u8> + 'a>;
+pub type Edit<'a> = Box<dyn Fn() -> Vec<u8> + Sync + 'a>;
 
 /// Parts of a sequence to try changing: halves, then quarters, down to single items. In a long
 /// sequence, small parts are taken only near the ends.

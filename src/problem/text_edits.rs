@@ -2,7 +2,7 @@
 //! a validator can say which are legal.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::edits::{Edit, chunks, lower};
 use crate::text;
@@ -15,7 +15,7 @@ const MOST_NUMBERS: usize = 200;
 
 type Token = Vec<u8>;
 type Lines = Vec<Vec<Token>>;
-type Change = Box<dyn Fn(&mut Lines)>;
+type Change = Box<dyn Fn(&mut Lines) + Sync>;
 
 /// A number that may say how many of something follow.
 #[derive(Clone, Copy)]
@@ -27,8 +27,8 @@ struct Count {
 
 pub fn edits(input: &[u8]) -> Vec<Edit<'static>> {
     let rows = input.strip_suffix(b"\n").unwrap_or(input).split(|&byte| byte == b'\n');
-    let lines: Rc<Lines> =
-        Rc::new(rows.map(|row| text::tokens(row).map(|(_, token)| token.to_vec()).collect()).collect());
+    let lines: Arc<Lines> =
+        Arc::new(rows.map(|row| text::tokens(row).map(|(_, token)| token.to_vec()).collect()).collect());
     let mut changes = Vec::new();
     for count in counts(&lines) {
         drop_groups(&lines, count, &mut changes);
@@ -39,7 +39,7 @@ pub fn edits(input: &[u8]) -> Vec<Edit<'static>> {
     drop_uncounted(&lines, &mut changes);
     lower_numbers(&lines, &mut changes);
     let as_edit = |change: Change| -> Edit<'static> {
-        let lines = Rc::clone(&lines);
+        let lines = Arc::clone(&lines);
         Box::new(move || {
             let mut changed = Lines::clone(&lines);
             change(&mut changed);

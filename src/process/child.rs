@@ -15,9 +15,7 @@ use super::capture::BothEnds;
 use super::launcher::{REACH_WARDEN, not_started};
 use super::protocol::{Ending, Reply, Request};
 use super::streams::{self, DEFAULT_PIPE_SIZE, input_pipe, pipe, write_some};
-use super::{
-    Activity, Command, Finished, Launcher, Limits, Pinned, Status, Stop, Stream, Streams, Usage, clock,
-};
+use super::{Activity, Command, Finished, Launcher, Limits, Pinned, Status, Stop, Stream, Streams, clock};
 use crate::error::{Error, OrMachine, Result};
 use crate::units::Size;
 
@@ -211,7 +209,7 @@ impl<'a> Child<'a> {
 
     /// Ends it if it still runs, and gives its account.
     pub fn finish(mut self) -> Result<Finished> {
-        let Ending { status, usage, lacks_output_file, written } = self.end()?;
+        let Ending { status, start, usage, lacks_output_file, written } = self.end()?;
         self.pinned.check()?;
         if let Some(file) = &self.output_file {
             self.output = streams::read_output(file, self.limits.output).or_machine("read an output")?;
@@ -219,6 +217,7 @@ impl<'a> Child<'a> {
         let errors = std::mem::take(&mut self.errors);
         Ok(Finished {
             status,
+            start,
             usage,
             limits: self.limits,
             output: std::mem::take(&mut self.output),
@@ -293,9 +292,8 @@ impl<'a> Child<'a> {
     }
 
     fn abandon<T>(&mut self, error: Error) -> Result<T> {
-        let status = Status::Stopped(Stop::Unneeded);
-        self.ending =
-            Some(Ending { status, usage: Usage::default(), lacks_output_file: false, written: Vec::new() });
+        let (status, (start, usage, written)) = (Status::Stopped(Stop::Unneeded), Default::default());
+        self.ending = Some(Ending { status, start, usage, lacks_output_file: false, written });
         self.pinned.check().and(Err(error))
     }
 

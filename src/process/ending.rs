@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use super::{Limits, Start};
 use crate::units::{Size, show_duration};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +38,7 @@ pub enum Stop {
 #[derive(Debug, Clone)]
 pub struct Finished {
     pub status: Status,
+    pub start: Start,
     pub usage: Usage,
     pub limits: Limits,
     /// Standard output, up to just past the limit.
@@ -96,6 +97,14 @@ impl Finished {
 }
 
 impl Status {
+    /// From the form that `wait` gives.
+    pub(super) fn of_wait(status: i32) -> Self {
+        match libc::WIFEXITED(status) {
+            true => Self::Exited(libc::WEXITSTATUS(status)),
+            false => Self::Signalled(libc::WTERMSIG(status)),
+        }
+    }
+
     /// What most often leads to this ending.
     pub fn usual_cause(self) -> Option<&'static str> {
         match self {

@@ -17,6 +17,7 @@ mod streams;
 #[allow(unsafe_code)]
 mod sys;
 mod warden;
+mod warm;
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -35,6 +36,7 @@ pub use pinned::Pinned;
 pub use sandbox::Sandbox;
 pub use streams::{Stream, Streams};
 pub use warden::serve_if_warden;
+pub use warm::{Start, Warm};
 
 use crate::units::Size;
 
@@ -53,6 +55,7 @@ pub struct Command {
     pub pinned: Pinned,
     /// Whether to find out which files it writes in its working folder, which takes time.
     pub lists_writes: bool,
+    pub warm: Option<Box<Warm>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

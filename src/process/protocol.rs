@@ -14,7 +14,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Command, Limits, Sandbox, Status, Stop, Streams, Usage};
+use super::{Activity, Command, Limits, Sandbox, Start, Status, Stop, Streams, Usage};
 
 /// The argument that makes the judge's binary act as a warden.
 pub const WARDEN_ARGUMENT: &str = "--serve-as-warden";
@@ -64,6 +64,7 @@ pub enum Reply {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Ending {
     pub status: Status,
+    pub start: Start,
     pub usage: Usage,
     pub lacks_output_file: bool,
     pub written: Vec<OsString>,
@@ -77,9 +78,7 @@ pub struct Channel {
 
 impl Channel {
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) =
-            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        Ok((Self::over(ours), theirs))
+        socket_pair().map(|(ours, theirs)| (Self::over(ours), theirs))
     }
 
     pub fn over(socket: OwnedFd) -> Self {
@@ -92,13 +91,7 @@ impl Channel {
 
     pub fn send_with(&mut self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
         let bytes = postcard::to_slice(message, &mut self.buffer).map_err(|_| Errno::TOOBIG)?;
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        if !descriptors.is_empty() {
-            control.push(SendAncillaryMessage::ScmRights(descriptors));
-        }
-        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL))?;
-        Ok(())
+        send_bytes(&self.socket, bytes, descriptors)
     }
 
     /// Waits for a message. A closed socket is an error: the other side is gone.
@@ -135,4 +128,18 @@ impl AsFd for Channel {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
+}
+
+pub fn socket_pair() -> io::Result<(OwnedFd, OwnedFd)> {
+    Ok(socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?)
+}
+
+pub fn send_bytes(socket: &OwnedFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
+    }
+    retry_on_intr(|| sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL))?;
+    Ok(())
 }

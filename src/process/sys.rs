@@ -156,11 +156,7 @@ pub fn reap(block: bool) -> Reaping {
     let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Reaping::Reaped {
         pid,
-        status: if libc::WIFEXITED(status) {
-            Status::Exited(libc::WEXITSTATUS(status))
-        } else {
-            Status::Signalled(libc::WTERMSIG(status))
-        },
+        status: Status::of_wait(status),
         cpu: span(usage.ru_utime) + span(usage.ru_stime),
         memory: Size::kib(usage.ru_maxrss as u64),
     }
@@ -187,8 +183,8 @@ pub struct Exec<'a> {
     pub folder: Option<&'a CStr>,
     /// A hard limit on the size of any file that it writes.
     pub largest_file: Option<u64>,
-    /// Standard input, output and error, all above descriptor 2.
-    pub stdio: [BorrowedFd<'a>; 3],
+    /// What are to be its descriptors from 0 up. None of them has such a number now.
+    pub descriptors: &'a [BorrowedFd<'a>],
 }
 
 struct Attempt<'a> {
@@ -223,7 +219,9 @@ extern "C" fn become_program(attempt: *mut c_void) -> c_int {
         libc::sigemptyset(no_signals.as_mut_ptr());
         let ready = libc::setpgid(0, 0) == 0
             && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0
-            && (0..).zip(exec.stdio).all(|(target, source)| libc::dup2(source.as_raw_fd(), target) == target)
+            && (0..)
+                .zip(exec.descriptors)
+                .all(|(target, source)| libc::dup2(source.as_raw_fd(), target) == target)
             && exec.folder.is_none_or(|folder| libc::chdir(folder.as_ptr()) == 0)
             && exec.largest_file.is_none_or(|size| {
                 libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: size, rlim_max: size }) == 0

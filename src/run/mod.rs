@@ -2,6 +2,7 @@
 
 mod audit;
 mod blanks;
+mod confirm;
 mod excerpts;
 mod failure;
 mod generate;
@@ -17,6 +18,7 @@ mod single;
 mod timing;
 mod trial;
 mod verify;
+mod warmth;
 mod watched;
 
 pub use generate::{Legality, generate, validate};

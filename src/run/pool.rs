@@ -63,6 +63,30 @@ impl Pool {
         deliver: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
     ) -> Result<Stopped> {
         let cancel = self.cancel.child();
+        let workers = extent.count.min(self.jobs as u64);
+        let mut benches: Vec<_> = (0..workers).map(|_| Bench::new(&cancel)).collect();
+        self.run_until(&cancel, &mut benches, extent, work, deliver)
+    }
+
+    /// With a worker for each bench. Pieces that have begun when delivery ends are left to finish.
+    pub fn run_on<T: Weighed + Send>(
+        &self,
+        benches: &mut [Bench],
+        extent: Extent,
+        work: impl Fn(&mut Bench, u64) -> Result<T> + Sync,
+        deliver: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<Stopped> {
+        self.run_until(&self.cancel.child(), benches, extent, work, deliver)
+    }
+
+    fn run_until<T: Weighed + Send>(
+        &self,
+        cancel: &Cancel,
+        benches: &mut [Bench],
+        extent: Extent,
+        work: impl Fn(&mut Bench, u64) -> Result<T> + Sync,
+        deliver: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<Stopped> {
         let queue = Mutex::new(Queue {
             claimed: 0,
             delivered: 0,
@@ -72,20 +96,18 @@ impl Pool {
             end: None,
         });
         let has_room = Condvar::new();
-        let workers = extent.count.min(self.jobs as u64) as usize;
-        raise_descriptor_limit(workers);
+        raise_descriptor_limit(benches.len());
 
-        let worker = |number: usize| -> Result<()> {
+        let worker = |number: usize, bench: &mut Bench| -> Result<()> {
             if self.pin {
                 pin_thread(number).or_machine("pin a worker to a core")?;
             }
-            let mut bench = Bench::new(&cancel);
             let mut finished = None;
             loop {
                 let mut state = queue.lock().unwrap_or_else(PoisonError::into_inner);
                 if let Some((index, result)) = finished.take() {
                     let was_full = state.weight > MOST_WAITING;
-                    state.accept(index, result, &cancel);
+                    state.accept(index, result, cancel);
                     if was_full {
                         has_room.notify_all();
                     }
@@ -93,19 +115,23 @@ impl Pool {
                 state = has_room
                     .wait_while(state, |state| state.weight > MOST_WAITING)
                     .unwrap_or_else(PoisonError::into_inner);
-                let Some(index) = state.claim(extent, &cancel) else { return Ok(()) };
+                let Some(index) = state.claim(extent, cancel) else { return Ok(()) };
                 drop(state);
-                finished = Some((index, unless_it_panics(|| work(&mut bench, index))));
+                finished = Some((index, unless_it_panics(|| work(bench, index))));
             }
         };
         std::thread::scope(|scope| {
-            let spawn = |number| {
+            let spawn = |(number, bench)| {
                 std::thread::Builder::new()
-                    .spawn_scoped(scope, move || worker(number))
+                    .spawn_scoped(scope, move || worker(number, bench))
                     .or_machine("start a worker")
             };
-            let handles =
-                (0..workers).map(spawn).collect::<Result<Vec<_>>>().inspect_err(|_| cancel.cancel())?;
+            let handles = benches
+                .iter_mut()
+                .enumerate()
+                .map(spawn)
+                .collect::<Result<Vec<_>>>()
+                .inspect_err(|_| cancel.cancel())?;
             handles
                 .into_iter()
                 .try_for_each(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

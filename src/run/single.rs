@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::excerpts::Excerpts;
 use super::failure::{FailureWriter, advise};
 use super::trial::{self, Kept, Trial};
+use super::warmth::{Lineup, Warmth};
 use super::{
     Journal, Repeat, Runner, Tests, blanks, identity, preflight, require_validators, required, shrink, timing,
 };
@@ -24,6 +25,8 @@ pub struct Plan {
     pub shrink_for: Option<Duration>,
     /// How many of the first cases are told as a story even if they pass.
     pub narrated: u64,
+    /// Whether programs may start warm.
+    pub is_warm: bool,
     /// Hashing a large executable takes longer than judging a case, so it is done only on demand.
     pub wants_hashes: bool,
     /// The files that were taken without being named.
@@ -59,7 +62,7 @@ pub fn judge_solution(
                 &FailureWriter { runner, problem: &jury.problem, repeat },
                 journal,
                 &jury,
-                &solution,
+                solution,
                 plan,
             )
         }
@@ -82,7 +85,7 @@ fn run_cases(
     writer: &FailureWriter<'_>,
     journal: &mut Journal<'_>,
     jury: &Jury,
-    solution: &Program,
+    mut solution: Program,
     plan: &Plan,
 ) -> Result<Stopped> {
     let pool = &writer.runner.pool;
@@ -90,11 +93,22 @@ fn run_cases(
         let warning = preflight::examine_generator(jury.loader(), &mut Bench::new(&pool.cancel), seeded)?;
         warning.into_iter().for_each(|warning| journal.warn(warning));
     }
+    let warmth = if plan.is_warm {
+        Warmth::of(&writer.runner.toolchain, jury, &mut solution)?
+    } else {
+        Warmth::default()
+    };
+    let solution = &solution;
+    let cold = Lineup { jury, solution };
     journal.phase("judging", plan.tests.count());
     let (mut firsts, mut all_are_blank) = (Vec::<Kept>::new(), true);
     let (mut any_was_compared, wants_comparing) =
         (false, jury.problem.can_grade_new_inputs() && !plan.tests.as_choice(&jury.problem).limits_only);
-    let trial = Trial { narrated: plan.narrated, ..Trial::new(jury, solution, pool) };
+    let trial = Trial {
+        narrated: plan.narrated,
+        warmth: plan.tests.seeded().map(|_| &warmth),
+        ..Trial::new(jury, solution, pool)
+    };
     let stopped = trial.run(&plan.tests, |result| {
         journal.case(&result.report);
         any_was_compared |= result.report.compared;
@@ -133,7 +147,7 @@ fn run_cases(
     }
     for Kept { judged, choice } in firsts {
         let mut reduced = match plan.job {
-            Job::Stress | Job::Shrink => shrink::reduce(jury, solution, pool, journal, judged, plan),
+            Job::Stress | Job::Shrink => shrink::reduce(cold, &warmth, pool, journal, judged, plan),
             _ => judged.into(),
         };
         advise(jury, solution, pool, reduced.smaller.as_mut().unwrap_or(&mut reduced.original));

@@ -5,12 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
+use super::confirm::Turn;
 use super::pool::{Pool, Weighed};
+use super::warmth::Warmth;
 use super::{TestChoice, Tests};
 use crate::error::Result;
-use crate::events::{CaseReport, Stopped};
-use crate::judging::{Bench, JudgedCase, Jury, Outcome, Strictness};
-use crate::problem::{Problem, Test};
+use crate::events::{CaseReport, Started, Stopped};
+use crate::judging::{Bench, Case, JudgedCase, Jury, Outcome};
+use crate::problem::Problem;
+use crate::process::Start;
 use crate::toolchain::Program;
 use crate::units::millis;
 use crate::verdict::{Reason, Verdict};
@@ -52,11 +55,12 @@ pub struct Trial<'a> {
     pub pool: &'a Pool,
     /// How many of the first cases are kept even if they pass.
     pub narrated: u64,
+    pub warmth: Option<&'a Warmth>,
 }
 
 /// The cases that run side by side. Its lock lets one run alone.
 #[derive(Default)]
-struct Neighbours {
+pub(super) struct Neighbours {
     lock: RwLock<()>,
     /// A slow verdict has held when run alone, so later ones are believed.
     slowness_confirmed: AtomicBool,
@@ -65,7 +69,7 @@ struct Neighbours {
 
 impl<'a> Trial<'a> {
     pub fn new(jury: &'a Jury, solution: &'a Program, pool: &'a Pool) -> Self {
-        Self { jury, solution, pool, narrated: 0 }
+        Self { jury, solution, pool, narrated: 0, warmth: None }
     }
 
     pub fn run(
@@ -78,13 +82,20 @@ impl<'a> Trial<'a> {
             Neighbours { is_shared: self.pool.jobs > 1 && extent.count > 1, ..Neighbours::default() };
         let work = |bench: &mut Bench, position| {
             let test = tests.get(&self.jury.problem, position);
-            let mut judged = self.judge_surely(bench, &test, &neighbours)?;
+            let (mut judged, of_warmth) =
+                Turn { trial: self, neighbours: &neighbours, bench, test: &test }.judge(position)?;
             let report = report(&self.jury.problem, &self.solution.label, &judged);
             let is_blank = report.reason.is_none() && self.jury.is_blank(&judged);
             let JudgedCase { case, outcome } = &mut judged;
             Ok(CaseResult {
                 report: CaseReport { is_seeded: tests.seeded().is_some(), ..report },
-                warnings: case.warning.take().into_iter().chain(outcome.warning.map(Into::into)).collect(),
+                warnings: case
+                    .warning
+                    .take()
+                    .into_iter()
+                    .chain(outcome.warning.map(Into::into))
+                    .chain(of_warmth)
+                    .collect(),
                 feedback: std::mem::take(&mut outcome.evidence.feedback),
                 is_blank,
                 kept: (outcome.fault.is_some() || position < self.narrated)
@@ -94,14 +105,13 @@ impl<'a> Trial<'a> {
         self.pool.run(extent, work, deliver)
     }
 
-    fn judge_surely(&self, bench: &mut Bench, test: &Test, neighbours: &Neighbours) -> Result<JudgedCase> {
-        let beside_others = neighbours.lock.read().unwrap_or_else(PoisonError::into_inner);
-        let case = match self.jury.loader().load(bench, test, Strictness::Lenient)? {
-            Ok(case) => case,
-            Err(failed) => return Ok(JudgedCase::unloaded(*failed)),
-        };
-        let mut outcome = self.jury.judge(bench, self.solution, &case)?;
-        drop(beside_others);
+    pub(super) fn judge_surely(
+        &self,
+        bench: &mut Bench,
+        case: Case,
+        neighbours: &Neighbours,
+    ) -> Result<JudgedCase> {
+        let mut outcome = neighbours.beside(|| self.jury.judge(bench, self.solution, &case))?;
         if neighbours.doubts(&outcome) {
             let _alone = neighbours.lock.write().unwrap_or_else(PoisonError::into_inner);
             if neighbours.doubts(&outcome) {
@@ -116,6 +126,11 @@ impl<'a> Trial<'a> {
 }
 
 impl Neighbours {
+    pub fn beside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _beside_others = self.lock.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
     /// Neighbours slow a program down through the caches and cores that they share.
     fn doubts(&self, outcome: &Outcome) -> bool {
         let was_kept_waiting =
@@ -138,6 +153,7 @@ pub fn report(problem: &Problem, solution: &str, JudgedCase { case, outcome }: &
         stage: outcome.stage,
         is_seeded: false,
         compared: !case.extras.limits_only,
+        start: if outcome.start == Start::Cold { Started::Cold } else { Started::Warm },
         verdict: Verdict::of(outcome.reason()),
         reason: outcome.reason(),
         message: outcome

@@ -7,6 +7,7 @@ use super::build::{Build, Values, output_values};
 use super::cache::{BuildDraft, Entry, Manifest};
 use super::compilers::{self, Compilation, Compiler};
 use super::language::Template;
+use super::precompiled::Header;
 use super::{includes, tools};
 use crate::digest::Digest;
 use crate::error::{Error, OrMachine, Result, refuse};
@@ -43,23 +44,43 @@ const LEAST_FREE_SPACE: Size = Size::mib(16);
 pub type Refusal = Vec<u8>;
 
 impl Build<'_> {
+    /// Short paths keep the compiler's messages short, and let a copied project share builds.
+    fn values_from(&self, here: &Path) -> Result<Values> {
+        self.values(|path| {
+            files::absolute(path).map(|path| path.strip_prefix(here).map_or(path.clone(), as_argument))
+        })
+    }
+
+    /// The build's key, and its entry if the cache has a current one.
+    pub(super) fn look_up(&self, template: &Template) -> Result<(String, Option<Entry>)> {
+        let here = files::absolute(&self.language.folder)?;
+        let key = self.key(template, &template.fill(&self.values_from(&here)?))?;
+        self.toolchain.cache.find(&key, &here).map(|entry| (key, entry))
+    }
+
     pub(super) fn compile(&self, template: &Template) -> Result<Result<Entry, Refusal>> {
         let (here, cache) = (files::absolute(&self.language.folder)?, &self.toolchain.cache);
-        // Short paths keep the compiler's messages short, and let a copied project share builds.
-        let values = self.values(|path| {
-            files::absolute(path).map(|path| path.strip_prefix(&here).map_or(path.clone(), as_argument))
-        })?;
-        let words = template.fill(&values);
+        let words = template.fill(&self.values_from(&here)?);
         let mut own_outputs = Vec::new();
         for _ in 0..MOST_ATTEMPTS {
-            let key = self.key(template, &words)?;
-            if let Some(entry) = cache.find(&key, &here)? {
-                return Ok(Ok(entry));
-            }
-            let named = named_files(&words, &here);
-            let mut draft =
-                BuildDraft::open(self.readable_while_compiling(template)?, &self.toolchain.cancel)?;
-            let reads = match self.compile_in(&mut draft, template, values.clone(), &here)? {
+            let key = match self.look_up(template)? {
+                (_, Some(entry)) => return Ok(Ok(entry)),
+                (key, None) => key,
+            };
+            let (named, header) = (named_files(&words, &here), self.precompiled_header(template)?);
+            let mut readable = self.readable_while_compiling(template)?;
+            readable
+                .iter_mut()
+                .for_each(|readable| readable.extend(header.iter().flat_map(Header::own_files)));
+            let mut draft = BuildDraft::open(readable, &self.toolchain.cancel)?;
+            let compiled = match (self.compile_in(&mut draft, template, header.as_ref(), &here)?, &header) {
+                (Ok(reads), Some(header)) => Ok(reads.map(|reads| header.complete(reads))),
+                (Err(refusal), Some(header)) if header.shows_in(&refusal) => {
+                    self.compile_in(&mut draft, template, None, &here)?
+                }
+                (compiled, _) => compiled,
+            };
+            let reads = match compiled {
                 Ok(reads) => reads.map(|reads| [reads, named].concat()),
                 Err(refusal) => return Ok(Err(refusal)),
             };
@@ -86,10 +107,10 @@ impl Build<'_> {
         &self,
         draft: &mut BuildDraft,
         template: &Template,
-        mut values: Values,
+        header: Option<&Header>,
         here: &Path,
     ) -> Result<Result<Option<Vec<PathBuf>>, Refusal>> {
-        let compiler = compilers::of(&template.0);
+        let (compiler, mut values) = (compilers::of(&template.0), self.values_from(here)?);
         let original = values["source"][0].to_string_lossy().into_owned();
         let copy = self.copy_if_misnamed(compiler, &draft.folder)?;
         values
@@ -98,6 +119,7 @@ impl Build<'_> {
         let mut command = self.command(template.fill(&values))?;
         let is_visible = self.options.sandbox.is_none() || files::absolute(&self.root)?.starts_with(here);
         command.folder = is_visible.then(|| here.into());
+        command.args.extend(header.into_iter().flat_map(Header::arguments));
         compiler.ask_for_account(&mut command.args, draft);
         loop {
             let finished = draft.run(command.clone())?;

@@ -126,6 +126,16 @@ impl Language {
             .or_else(|| known().find(|known| *known == typed.to_ascii_lowercase()))
     }
 
+    /// Whether a word is one of a default `run` command's, so that the judge knows what it does.
+    pub fn is_default_word(word: &std::ffi::OsStr) -> bool {
+        let defaults = Languages::default();
+        defaults
+            .iter()
+            .filter_map(|(_, language)| language.run.as_ref())
+            .flat_map(|run| &run.0)
+            .any(|own| word == own.as_str())
+    }
+
     pub fn claims(&self, path: &Path) -> bool {
         self.spelling_of_extension(path).is_some()
     }

@@ -6,11 +6,13 @@ mod compile;
 mod compilers;
 mod includes;
 mod language;
+mod precompiled;
 mod program;
 mod rewrite;
 mod scripts;
 mod spec;
 mod tools;
+mod warm;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -54,7 +56,7 @@ impl Reads {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Options {
     /// Runtimes with a collector are told the limit.
     pub memory: Size,

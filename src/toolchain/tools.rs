@@ -40,8 +40,8 @@ fn manager_of(tool: &Path) -> Option<PathBuf> {
 }
 
 fn ask_manager(manager: &Path, name: &str) -> Option<PathBuf> {
-    let note =
-        choice_key(manager, name).and_then(|key| Some(files::cache_folder().ok()?.join("tools").join(key)));
+    let note = choice_key(manager, name)
+        .and_then(|key| Some(files::cache_folder().ok()?.join(super::cache::NOTES).join(key)));
     let usable = |answer: String| {
         Some(PathBuf::from(answer.trim())).filter(|path| path.is_absolute() && is_executable(path))
     };

@@ -26,4 +26,5 @@ mod support;
 mod toolchains;
 mod verdicts;
 mod verify;
+mod warm;
 mod watch;

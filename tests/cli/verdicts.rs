@@ -90,6 +90,30 @@ fn each_misbehaving_interactive_program_gets_its_verdict() {
     check(&Folder::for_ordinary_user(), "sugoroku --input board", &INTERACTIVE);
 }
 
+/// The second case starts warm, and the first is judged both ways.
+fn check_warm(problem: &str, table: &[(&str, &str, &str)]) {
+    let folder = Folder::for_ordinary_user();
+    folder.write("board", ONE_STEP);
+    for (steps, verdict, _) in table {
+        let time = if matches!(*verdict, "TLE cpu" | "ILE wall") { "100ms" } else { "20s" };
+        let flags = format!("{LIMITS} --time-limit {time} --seeds 2 --keep-going --no-shrink");
+        let run = folder.json(&format!("stress {problem} './actor {steps}' {flags}"));
+        let (verdict, reason) = verdict.split_once(' ').unwrap_or((verdict, "null"));
+        assert_eq!([run.column("verdict"), run.column("reason")], [[verdict; 2], [reason; 2]], "{steps}");
+        crate::warm::assert_agrees(&run);
+    }
+}
+
+#[test]
+fn each_misbehaving_batch_program_gets_its_verdict_warm() {
+    check_warm("--spec 'n; 1 <= n <= 1' --reference cat", &BATCH);
+}
+
+#[test]
+fn each_misbehaving_interactive_program_gets_its_verdict_warm() {
+    check_warm("sugoroku --input board", &INTERACTIVE);
+}
+
 #[test]
 #[ignore = "needs root"]
 fn each_misbehaving_program_gets_its_verdict_as_root() {

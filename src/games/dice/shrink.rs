@@ -24,9 +24,9 @@ pub fn edits(races: &[Race]) -> Vec<Edit<'_>> {
     edits
 }
 
-fn changes(race: &Race) -> Vec<Box<dyn Fn() -> Race + '_>> {
+fn changes(race: &Race) -> Vec<Box<dyn Fn() -> Race + Sync + '_>> {
     let Race { board, rolls } = race;
-    let mut changes: Vec<Box<dyn Fn() -> Race + '_>> = Vec::new();
+    let mut changes: Vec<Box<dyn Fn() -> Race + Sync + '_>> = Vec::new();
     for squares in lower(board.squares, FEWEST_SQUARES) {
         changes.push(Box::new(move || replay(resized(board, squares, 0), rolls)));
         changes.push(Box::new(move || without_start(race, board.squares - squares)));

@@ -8,7 +8,7 @@ use crate::problem::edits::{Edit, chunks, lower};
 
 pub fn edits(board: &Board) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit<'_>> = Vec::new();
-    let mut change = |apply: Box<dyn Fn(&mut Board)>| {
+    let mut change = |apply: Box<dyn Fn(&mut Board) + Sync>| {
         edits.push(Box::new(move || {
             let mut changed = board.clone();
             apply(&mut changed);

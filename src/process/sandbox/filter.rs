@@ -11,7 +11,7 @@ use seccompiler::{
 /// On x86-64 each call has a second number, with this bit set.
 const X32_BIT: i64 = 0x4000_0000;
 
-const REFUSED: [i64; 15] = [
+const REFUSED: [i64; 17] = [
     libc::SYS_socket,
     // Memory that is not resident in any process, or that outlives a case.
     libc::SYS_memfd_create,
@@ -27,6 +27,8 @@ const REFUSED: [i64; 15] = [
     libc::SYS_unshare,
     libc::SYS_setns,
     libc::SYS_ptrace,
+    libc::SYS_process_vm_writev,
+    libc::SYS_pidfd_getfd,
     libc::SYS_bpf,
     libc::SYS_perf_event_open,
     libc::SYS_userfaultfd,
@@ -52,11 +54,10 @@ fn refused_by_argument() -> Result<Rules, BackendError> {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)?])
     };
     let socket_type = || SeccompCmpOp::MaskedEq(0xf);
+    let with_flag = |flag: i32| when(0, SeccompCmpOp::MaskedEq(flag as u64), flag);
     Ok(vec![
-        (
-            libc::SYS_clone,
-            vec![when(0, SeccompCmpOp::MaskedEq(libc::CLONE_NEWUSER as u64), libc::CLONE_NEWUSER)?],
-        ),
+        // A sibling of a warm copy would pass for one that waits its turn.
+        (libc::SYS_clone, vec![with_flag(libc::CLONE_NEWUSER)?, with_flag(libc::CLONE_PARENT)?]),
         // Lowering the warden's limits would blind it.
         (libc::SYS_prlimit64, vec![when(0, SeccompCmpOp::Eq, 1)?]),
         // One of a pair of datagram sockets can send to any address.

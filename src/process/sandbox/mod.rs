@@ -58,6 +58,10 @@ impl Sandbox {
         }
     }
 
+    pub fn show(&mut self, paths: &[PathBuf]) {
+        self.readable.extend(paths.iter().map(Into::into));
+    }
+
     fn writable(&self) -> Option<&Path> {
         self.writable.as_ref().map(Path::new)
     }

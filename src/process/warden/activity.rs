@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::family;
+use super::family::Family;
 use super::procfs::{Process, SystemCall, Thread};
 use crate::process::Activity;
 
@@ -44,22 +44,21 @@ struct Sleeper {
     wait: Wait,
 }
 
-struct Scene {
+struct Scene<'a> {
+    family: &'a Family,
     /// What /proc calls the program's input.
     input: String,
     /// A wait this long outlasts the wall limit, even if it began with the program.
     horizon: Duration,
 }
 
-pub fn observe(input_inode: u64, horizon: Duration) -> Activity {
-    let scene = Scene { input: format!("pipe:[{input_inode}]"), horizon };
+pub fn observe(family: &Family, input_inode: u64, horizon: Duration) -> Activity {
+    let scene = Scene { family, input: format!("pipe:[{input_inode}]"), horizon };
     let Some(sleepers) = snapshot(&scene) else { return Activity::Running };
     let any = |wait| sleepers.iter().any(|sleeper| sleeper.wait == wait);
     let may_wake =
         any(Wait::Timer) || any(Wait::Unknown) || sleepers.iter().any(|sleeper| sleeper.switches.is_none());
-    if !may_wake
-        && (any(Wait::Input) || any(Wait::Poll))
-        && !family::descendants().into_iter().any(may_get_alarm)
+    if !may_wake && (any(Wait::Input) || any(Wait::Poll)) && !family.members().into_iter().any(may_get_alarm)
     {
         // Threads are read one after another. If none has run by a second look, there was a
         // moment between the looks when all slept at once, and then none can wake another.
@@ -78,9 +77,9 @@ pub fn observe(input_inode: u64, horizon: Duration) -> Activity {
 }
 
 /// Every live thread, or `None` if one is running or the program is changing shape.
-fn snapshot(scene: &Scene) -> Option<Vec<Sleeper>> {
+fn snapshot(scene: &Scene<'_>) -> Option<Vec<Sleeper>> {
     let mut sleepers = Vec::new();
-    for process in family::descendants() {
+    for process in scene.family.members() {
         for thread in process.threads() {
             let status = thread.status()?;
             let wait = match status.state {
@@ -101,7 +100,7 @@ fn snapshot(scene: &Scene) -> Option<Vec<Sleeper>> {
             sleepers.push(Sleeper { thread, switches: status.switches, wait });
         }
     }
-    (!sleepers.is_empty() && !has_ended_child()).then_some(sleepers)
+    (!sleepers.is_empty() && !has_ended_child(scene.family)).then_some(sleepers)
 }
 
 /// /proc does not show `alarm` or `setitimer`, only a handler for their signal. Go's runtime
@@ -118,12 +117,12 @@ fn may_get_alarm(process: Process) -> bool {
 }
 
 /// A child that has ended but is not yet collected may be the main process, and then the case is over.
-fn has_ended_child() -> bool {
+fn has_ended_child(family: &Family) -> bool {
     let is_dead = |thread: &Thread| thread.status().is_none_or(|status| status.state == 'Z');
-    Process::current().children().iter().any(|child| child.threads().iter().all(is_dead))
+    family.roots().iter().any(|child| child.threads().iter().all(is_dead))
 }
 
-fn classify(call: &SystemCall, thread: &Thread, scene: &Scene) -> Wait {
+fn classify(call: &SystemCall, thread: &Thread, scene: &Scene<'_>) -> Wait {
     let [first, second, third, fourth, fifth, _] = call.arguments;
     // Node sleeps for half a minute before it tidies its heap.
     let is_endless = |millis: u64| {

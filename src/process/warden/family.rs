@@ -1,22 +1,39 @@
 //! Finding and ending the warden's descendants.
 //!
 //! The warden is a subreaper: an orphan becomes its child, whatever session it started. It runs
-//! one program at a time, so every descendant belongs to that program.
+//! one program at a time, so every descendant belongs to that program, but for those that are kept loaded.
 
 use rustix::process::{Pid, Signal, getpgid, getpid, kill_process, kill_process_group};
 
+use super::loaded::RunningCopy;
 use super::procfs::Process;
 use crate::process::sys::{self, Reaping};
 
-/// Parents come before their children.
-pub fn descendants() -> Vec<Process> {
-    let mut found = Process::current().children();
-    let mut next = 0;
-    while let Some(process) = found.get(next) {
-        found.extend(process.children());
-        next += 1;
+/// Tells the processes of the running case from the warden's other descendants.
+pub struct Family {
+    /// These, and their copies that wait for a case, are no part of it.
+    pub loaded: Vec<Pid>,
+    pub copy: Option<RunningCopy>,
+}
+
+impl Family {
+    /// Those whose parents are no part of it.
+    pub fn roots(&self) -> Vec<Process> {
+        let mut roots = Process::current().children();
+        roots.retain(|child| child.pid().is_none_or(|pid| !self.loaded.contains(&pid)));
+        roots.extend(self.copy.map(|copy| Process::of(copy.pid)));
+        roots
     }
-    found
+
+    /// Parents come before their children.
+    pub fn members(&self) -> Vec<Process> {
+        let (mut found, mut next) = (self.roots(), 0);
+        while let Some(process) = found.get(next) {
+            found.extend(process.children());
+            next += 1;
+        }
+        found
+    }
 }
 
 /// Kills and collects every descendant.

@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use rustix::process::Pid;
-
-use super::family;
+use super::family::Family;
 use super::procfs::Process;
 use crate::process::sys::Reaping;
 use crate::process::{Limits, Usage};
@@ -24,7 +22,7 @@ pub struct Meter {
     /// What several processes held together at the last sample.
     last_sum: Size,
     next_sample: Instant,
-    has_seen_main: bool,
+    has_looked: bool,
 }
 
 impl Meter {
@@ -39,7 +37,7 @@ impl Meter {
             peak,
             last_sum,
             next_sample: started,
-            has_seen_main: false,
+            has_looked: false,
         };
         meter.schedule(Size(0), Duration::ZERO);
         meter
@@ -51,9 +49,14 @@ impl Meter {
 
     pub fn add(&mut self, reaping: &Reaping) {
         if let Reaping::Reaped { cpu, memory, .. } = *reaping {
-            self.reaped_cpu += cpu;
-            self.peak = self.peak.max(memory);
+            self.count(cpu, memory);
         }
+    }
+
+    /// Adds the usage of a process that has ended.
+    pub fn count(&mut self, cpu: Duration, memory: Size) {
+        self.reaped_cpu += cpu;
+        self.peak = self.peak.max(memory);
     }
 
     /// The kernel forgets the children of a process that ignores SIGCHLD; the samples saw them.
@@ -69,20 +72,20 @@ impl Meter {
         self.next_sample.saturating_duration_since(Instant::now())
     }
 
-    /// `None` if the host does not show the main process, which exists until it is collected.
-    pub fn sample_is_over_limit(&mut self, main: Pid) -> Option<bool> {
-        let began = Instant::now();
-        let (main, processes) = (Process::of(main), family::descendants());
-        if !std::mem::replace(&mut self.has_seen_main, true) {
-            let shows_state = main.threads().iter().any(|thread| thread.status().is_some());
-            main.cpu().and(main.memory()).filter(|_| shows_state && processes.contains(&main))?;
-        }
+    /// True once.
+    pub fn is_first_look(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_looked, true)
+    }
+
+    pub fn sample_is_over_limit(&mut self, family: &Family) -> bool {
+        let (began, processes) = (Instant::now(), family.members());
         // Parents are read first, so a child collected meanwhile is missed rather than counted twice.
         let live_cpu: Duration = processes.iter().filter_map(|process| process.cpu()).sum();
+        let live_cpu = live_cpu.saturating_sub(family.copy.map(|copy| copy.cpu_before).unwrap_or_default());
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + live_cpu);
         let resident = self.sample_memory(&processes);
         self.schedule(resident, began.elapsed());
-        Some(self.peak > self.limits.memory || self.cpu() > self.limits.time)
+        self.peak > self.limits.memory || self.cpu() > self.limits.time
     }
 
     /// Updates the peak, and gives what is resident now.

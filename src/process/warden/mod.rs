@@ -8,10 +8,13 @@
 mod activity;
 mod family;
 mod footprint;
+mod loaded;
 mod meter;
 mod named;
 mod procfs;
 mod server;
+mod shelf;
+mod spawn;
 
 use std::io;
 use std::os::fd::AsFd;

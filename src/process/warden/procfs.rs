@@ -70,6 +70,13 @@ impl Process {
             .collect()
     }
 
+    /// Whether the host shows all that limits depend on, of a child that has not been collected.
+    pub fn is_shown(self) -> bool {
+        self.threads().iter().any(|thread| thread.status().is_some())
+            && self.cpu().and(self.memory()).is_some()
+            && Self::current().children().contains(&self)
+    }
+
     /// For kernels built without the `children` file.
     fn children_by_scanning(self) -> Vec<Self> {
         let all =

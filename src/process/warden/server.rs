@@ -1,53 +1,63 @@
 //! The warden's loop: start a program, watch it, end it, report.
 
-use std::ffi::{CString, OsStr, OsString};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::Pid;
 
+use super::activity;
+use super::family::{self, Family};
 use super::footprint::Footprint;
+use super::loaded::{Loaded, NotLoaded, Report};
 use super::meter::Meter;
 use super::named::{Files, Listing};
-use super::{activity, family};
+use super::procfs::Process;
+use super::shelf::{Place, Shelf};
+use super::spawn::Spawner;
 use crate::process::protocol::{Channel, Ending, Reply, Request};
 use crate::process::sandbox::Cell;
-use crate::process::sys::{self, Exec, Reaping, StringList};
-use crate::process::{Command, Limits, Status, Stop, Streams};
-use crate::units::Size;
+use crate::process::sys::{self, Reaping};
+use crate::process::{Command, Limits, Start, Status, Stop, Streams};
 
-/// Room above the memory limit, so that endless recursion is MLE in every run, never a crash.
-const STACK_MARGIN: Size = Size::mib(32);
+const LOST: Start = Start::Warm { saved: Duration::ZERO, is_doubtful: true };
 
 struct Server {
     channel: Channel,
     cell: Option<Cell>,
+    spawner: Spawner,
+    shelf: Shelf,
     child_signals: OwnedFd,
-    machine_memory: Size,
     /// It has run code that starting and collecting a program does not need.
     has_grown: bool,
-    /// The environment with the extra variables that it was last built for.
-    environment: (Vec<(String, OsString)>, StringList),
+}
+
+/// What runs a case.
+enum Main {
+    Process(Pid),
+    CopyOf(Place, Loaded),
+    /// A warm start that went wrong.
+    Lost,
+}
+
+/// How watching ended.
+enum Seen {
+    Ended(Status),
+    /// It was the last copy of its loaded program.
+    Spent(Status),
+    Lost,
+    /// The host does not show the program.
+    Blind,
 }
 
 /// Serves until the judge hangs up.
 pub fn serve(channel: Channel, cell: Option<Cell>, mut footprint: Footprint) -> io::Result<()> {
-    // A limit of 1 also stops dumps that are piped to a crash reporter, which 0 does not.
-    set_soft_limit(Resource::Core, 1)?;
-    let machine = rustix::system::sysinfo();
-    let machine_memory = Size(machine.totalram * u64::from(machine.mem_unit));
-    let mut server = Server {
-        channel,
-        cell,
-        machine_memory,
-        has_grown: true,
-        child_signals: sys::child_signals()?,
-        environment: (Vec::new(), environment(&[])?),
-    };
+    let (spawner, child_signals) = (Spawner::new()?, sys::child_signals()?);
+    let mut server =
+        Server { channel, cell, spawner, shelf: Shelf::default(), child_signals, has_grown: true };
     loop {
         if std::mem::take(&mut server.has_grown) {
             footprint.shed();
@@ -82,117 +92,181 @@ impl Server {
             Err(cause) => return Ok(Reply::FilesFailed(number(cause))),
         };
         let before = command.lists_writes.then(|| Listing::of(folder));
-        let mut meter = Meter::new(limits);
-        let watched = (self.start(command, limits, [input, output, errors]))
-            .map(|(main, input)| self.watch(main, input, &mut meter, &mut files));
+        let input_inode = rustix::fs::fstat(&input)?.st_ino;
+        let (mut main, mut meter) = match self.start(command, limits, streams, [input, output, errors]) {
+            Ok(started) => started,
+            Err(cause) => {
+                self.end_all(&mut Meter::new(limits));
+                return Ok(Reply::NotStarted(number(cause)));
+            }
+        };
+        let seen = self.watch(&mut main, input_inode, &mut meter, &mut files)?;
         let wall = meter.age();
-        family::end_all(|reaped| meter.add(reaped));
+        let start = self.tidy_up(main, &seen, command, &mut meter);
         let written = before.map(|before| Listing::of(folder).written_since(&before)).unwrap_or_default();
-        Ok(match (watched, files.collect()) {
-            (Err(cause), _) => Reply::NotStarted(number(cause)),
-            (_, Err(cause)) => Reply::FilesFailed(number(cause)),
-            (Ok(status), Ok(has_output)) => status?.map_or(Reply::Blind, |status| {
-                Reply::Ended(Ending {
-                    status,
-                    usage: meter.total(wall),
-                    lacks_output_file: !has_output,
-                    written,
-                })
+        let status = match seen {
+            Seen::Ended(status) | Seen::Spent(status) => status,
+            Seen::Lost => Status::Signalled(libc::SIGKILL),
+            Seen::Blind => return Ok(Reply::Blind),
+        };
+        Ok(match files.collect() {
+            Err(cause) => Reply::FilesFailed(number(cause)),
+            Ok(has_output) => Reply::Ended(Ending {
+                status,
+                start,
+                usage: meter.total(wall),
+                lacks_output_file: !has_output,
+                written,
             }),
         })
     }
 
-    /// Gives the new process, and the inode of its input.
     fn start(
         &mut self,
         command: &Command,
         limits: Limits,
-        [input, output, errors]: [OwnedFd; 3],
-    ) -> io::Result<(Pid, u64)> {
-        if self.environment.0 != command.env {
-            self.environment = (command.env.clone(), environment(&command.env)?);
+        streams: &Streams,
+        stdio: [OwnedFd; 3],
+    ) -> io::Result<(Main, Meter)> {
+        let (bounds, stdio) =
+            (self.spawner.bounds(limits, self.cell.as_ref()), stdio.each_ref().map(AsFd::as_fd));
+        if let Some(warm) = command.warm.as_deref() {
+            let taken = self.shelf.take(
+                &mut self.spawner,
+                (command, warm),
+                (bounds, streams),
+                stdio,
+                self.channel.as_fd(),
+            );
+            let meter = Meter::new(limits);
+            match taken {
+                Ok((place, mut loaded)) => {
+                    let begun = loaded.begin(command, warm, stdio);
+                    return Ok((begun.map_or(Main::Lost, |()| Main::CopyOf(place, loaded)), meter));
+                }
+                Err(NotLoaded::Lost) => return Ok((Main::Lost, meter)),
+                Err(NotLoaded::Refused) => {}
+            }
         }
-        // Each new thread reserves this much too, and the kernel refuses more than the machine has.
-        set_soft_limit(Resource::Stack, (limits.memory.0 + STACK_MARGIN.0).min(self.machine_memory.0 / 2))?;
-        let words =
-            [command.program.as_os_str()].into_iter().chain(command.args.iter().map(OsString::as_os_str));
-        let folder = command.folder.as_ref().map(|folder| c_string(folder.as_os_str())).transpose()?;
-        let input_inode = rustix::fs::fstat(&input)?.st_ino;
-        let main = sys::spawn(&Exec {
-            program: &c_string(command.program.as_os_str())?,
-            arguments: &words.map(c_string).collect::<io::Result<_>>()?,
-            environment: &self.environment.1,
-            folder: folder.as_deref(),
-            largest_file: (self.cell.as_ref())
-                .map(|cell| within_hard_limit(Resource::Fsize, cell.largest_file(limits.output))),
-            stdio: [input.as_fd(), output.as_fd(), errors.as_fd()],
-        })?;
-        Ok((main, input_inode))
+        let meter = Meter::new(limits);
+        Ok((Main::Process(self.spawner.spawn(command, bounds, &stdio)?), meter))
     }
 
-    /// Returns when the main process has ended or is to be ended; with `None` if it cannot be seen.
+    /// Returns when the main process has ended or is to be ended.
     fn watch(
         &mut self,
-        main: Pid,
+        main: &mut Main,
         input_inode: u64,
         meter: &mut Meter,
         files: &mut Files<'_>,
-    ) -> io::Result<Option<Status>> {
+    ) -> io::Result<Seen> {
         loop {
-            let mut watched =
-                [PollFd::new(&self.child_signals, PollFlags::IN), PollFd::new(&self.channel, PollFlags::IN)];
+            let reports = match main {
+                Main::Process(_) => self.child_signals.as_fd(),
+                Main::CopyOf(_, loaded) => loaded.reports(),
+                Main::Lost => break,
+            };
+            let sources = [self.child_signals.as_fd(), reports, self.channel.as_fd()];
+            let mut watched = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
             match poll(&mut watched, Timespec::try_from(meter.until_next_sample()).ok().as_ref()) {
                 Ok(_) | Err(Errno::INTR) => {}
                 Err(cause) => return Err(cause.into()),
             }
-            let [signalled, requested] = watched.map(|descriptor| !descriptor.revents().is_empty());
-            if signalled {
-                let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
-                while let reaped @ Reaping::Reaped { pid, status, .. } = sys::reap(false) {
-                    meter.add(&reaped);
-                    if pid == main {
-                        return Ok(Some(status));
-                    }
-                }
+            let [signalled, reported, requested] = watched.map(|descriptor| !descriptor.revents().is_empty());
+            if let Some(seen) = signalled.then(|| self.reap(main, meter)).flatten() {
+                return Ok(seen);
+            }
+            if let (true, Main::CopyOf(_, loaded)) = (reported, &mut *main) {
+                let Some(Report { status, cpu, memory, is_spent }) = loaded.report() else { break };
+                meter.count(cpu, memory);
+                return Ok(if is_spent { Seen::Spent(status) } else { Seen::Ended(status) });
             }
             self.has_grown = true;
-            if meter.until_next_sample().is_zero() {
-                let Some(is_over_limit) = meter.sample_is_over_limit(main) else { return Ok(None) };
-                if is_over_limit || files.is_over_limit() {
-                    self.channel.send(&Reply::Stopping)?;
-                    return Ok(Some(Status::Stopped(Stop::OverLimit)));
+            let family = self.family(main);
+            match main {
+                Main::Process(pid) if meter.is_first_look() && !Process::of(*pid).is_shown() => {
+                    return Ok(Seen::Blind);
                 }
+                // As when a copy has stopped the program that is to report its end.
+                Main::CopyOf(..) if meter.age() > meter.limits.wall() * 2 => break,
+                _ => {}
+            }
+            if meter.until_next_sample().is_zero()
+                && (meter.sample_is_over_limit(&family) || files.is_over_limit())
+            {
+                self.channel.send(&Reply::Stopping)?;
+                return Ok(Seen::Ended(Status::Stopped(Stop::OverLimit)));
             }
             if requested {
-                match self.channel.receive()?.0 {
-                    Request::Stop(why) => return Ok(Some(Status::Stopped(why))),
-                    _ => {
-                        let activity = activity::observe(input_inode, meter.age() + meter.limits.wall());
-                        self.channel.send(&Reply::Seen { activity, cpu: meter.cpu() })?;
-                    }
+                if let Request::Stop(why) = self.channel.receive()?.0 {
+                    return Ok(Seen::Ended(Status::Stopped(why)));
                 }
+                let activity = activity::observe(&family, input_inode, meter.age() + meter.limits.wall());
+                self.channel.send(&Reply::Seen { activity, cpu: meter.cpu() })?;
             }
         }
+        Ok(Seen::Lost)
     }
-}
 
-/// Sets a limit for programs to inherit, as far as the hard limit allows.
-fn set_soft_limit(resource: Resource, wanted: u64) -> io::Result<()> {
-    let maximum = getrlimit(resource).maximum;
-    Ok(setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum })?)
-}
+    fn family(&self, main: &mut Main) -> Family {
+        let mut family = Family { loaded: self.shelf.pids(), copy: None };
+        if let Main::CopyOf(_, loaded) = main {
+            family.loaded.push(loaded.pid);
+            family.copy = loaded.copy();
+        }
+        family
+    }
 
-fn within_hard_limit(resource: Resource, wanted: u64) -> u64 {
-    wanted.min(getrlimit(resource).maximum.unwrap_or(wanted))
-}
+    /// Collects the children that have ended, and says so if the case has.
+    fn reap(&mut self, main: &Main, meter: &mut Meter) -> Option<Seen> {
+        let _ = rustix::io::read(&self.child_signals, &mut [0; 128]);
+        while let reaped @ Reaping::Reaped { pid, status, .. } = sys::reap(false) {
+            match main {
+                Main::CopyOf(_, loaded) if pid == loaded.pid => return Some(Seen::Lost),
+                _ if self.shelf.pids().contains(&pid) => self.shelf.forget(|gone| gone == pid),
+                Main::Process(main) if pid == *main => {
+                    meter.add(&reaped);
+                    return Some(Seen::Ended(status));
+                }
+                _ => meter.add(&reaped),
+            }
+        }
+        None
+    }
 
-fn environment(extra: &[(String, OsString)]) -> io::Result<StringList> {
-    let inherited =
-        std::env::vars_os().filter(|(name, _)| !extra.iter().any(|(other, _)| name == other.as_str()));
-    let extra = extra.iter().map(|(name, value)| (name.into(), value.into()));
-    inherited.chain(extra).map(|(name, value)| c_string(&[name, value].join(OsStr::new("=")))).collect()
-}
+    /// Leaves nothing but loaded programs. They stay only after a case that left nothing else.
+    fn tidy_up(&mut self, main: Main, seen: &Seen, command: &Command, meter: &mut Meter) -> Start {
+        let mut is_clean =
+            matches!(seen, Seen::Ended(Status::Exited(_) | Status::Signalled(_)) | Seen::Spent(_));
+        let start = match (main, command.warm.as_deref()) {
+            (Main::Process(_), _) => Start::Cold,
+            (Main::CopyOf(place, loaded), Some(warm)) => {
+                let usage = meter.total(meter.age());
+                let start = loaded.start_of(usage, meter.limits, warm);
+                // A JVM's peak never falls.
+                is_clean &= !loaded.is_near_memory_limit(usage, meter.limits);
+                match seen {
+                    Seen::Spent(_) => loaded.dismiss(),
+                    Seen::Lost => {}
+                    _ => self.shelf.put_back(place, loaded),
+                }
+                if matches!(seen, Seen::Lost) { LOST } else { start }
+            }
+            _ => LOST,
+        };
+        let family = Family { loaded: self.shelf.pids(), copy: None };
+        if !is_clean || family.loaded.is_empty() || !family.roots().is_empty() {
+            self.end_all(meter);
+        }
+        start
+    }
 
-fn c_string(text: &OsStr) -> io::Result<CString> {
-    Ok(CString::new(text.as_bytes())?)
+    fn end_all(&mut self, meter: &mut Meter) {
+        let loaded = self.shelf.pids();
+        family::end_all(|reaped| match reaped {
+            Reaping::Reaped { pid, .. } if loaded.contains(pid) => {}
+            _ => meter.add(reaped),
+        });
+        self.shelf.forget(|_| true);
+    }
 }

@@ -10,7 +10,7 @@ use crate::problem::edits::{chunks, lower};
 const MOST_COUNTS: usize = 12;
 const MOST_SINGLES: usize = 60;
 
-pub type Change<'a> = Box<dyn Fn() -> Vec<Draw> + 'a>;
+pub type Change<'a> = Box<dyn Fn() -> Vec<Draw> + Sync + 'a>;
 
 pub fn changes(draws: &[Draw]) -> Vec<Change<'_>> {
     let mut changes: Vec<Change<'_>> = Vec::new();
@@ -37,7 +37,7 @@ pub fn changes(draws: &[Draw]) -> Vec<Change<'_>> {
             }
         }
     }
-    let mut lower_all = |indices: Vec<usize>, simpler: Box<dyn Fn(&Draw) -> u128>| {
+    let mut lower_all = |indices: Vec<usize>, simpler: Box<dyn Fn(&Draw) -> u128 + Sync>| {
         changes.push(Box::new(move || {
             let mut draws = draws.to_vec();
             indices.iter().for_each(|&index| draws[index].value = simpler(&draws[index]));

@@ -13,7 +13,7 @@ use super::write::write;
 use crate::draw::Draw;
 use crate::problem::edits::Edit;
 
-type Change<'a> = Box<dyn Fn(&mut Data) + 'a>;
+type Change<'a> = Box<dyn Fn(&mut Data) + Sync + 'a>;
 
 pub fn edits<'a>(input: Input<'a>, recipe: &'a Recipe) -> Vec<Edit<'a>> {
     let changes = [removal::changes(input, recipe), values::changes(input, recipe)];

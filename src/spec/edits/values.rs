@@ -25,7 +25,7 @@ pub fn changes<'a>(Input { shape, data }: Input<'a>, recipe: &'a Recipe) -> Vec<
     let together =
         [of_kind(Kind::Integer), of_kind(Kind::Letter)].into_iter().filter(|group| group.len() > 1);
     let groups: Vec<Vec<VarId>> = together.chain(free.iter().map(|&var| vec![var])).collect();
-    let mut map = |group: &[VarId], map: Box<dyn Fn(i128) -> i128>| {
+    let mut map = |group: &[VarId], map: Box<dyn Fn(i128) -> i128 + Sync>| {
         let group = group.to_vec();
         changes.push(Box::new(move |data| {
             group.iter().for_each(|&var| data.columns[var].iter_mut().for_each(|value| *value = map(*value)))

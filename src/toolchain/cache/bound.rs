@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-use super::{BUILDS, Manifest, SOURCES};
+use super::{BUILDS, Manifest, NOTES, SOURCES};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::units::Size;
@@ -23,7 +23,7 @@ struct Stored {
     path: PathBuf,
 }
 
-fn limit() -> Result<Size> {
+pub fn limit() -> Result<Size> {
     let Ok(stated) = std::env::var(LIMIT_VARIABLE) else { return Ok(DEFAULT_LIMIT) };
     stated.parse().map_err(|cause| Error::Usage(format!("{LIMIT_VARIABLE}: {cause}")))
 }
@@ -62,7 +62,7 @@ fn entries(root: &Path) -> impl Iterator<Item = PathBuf> {
         variants if !is_draft(&key) && variants.iter().any(|variant| Manifest::is_in(variant)) => variants,
         _ => vec![key],
     });
-    let others = [SOURCES, "tools"].map(|name| list(&root.join(name))).concat();
+    let others = [SOURCES, NOTES].map(|name| list(&root.join(name))).concat();
     builds.chain(others).filter(move |path| !is_draft(path) || is_abandoned(path))
 }
 

@@ -74,9 +74,13 @@ impl Manifest {
         self.outputs.iter().all(|(name, then)| stamp(&folder.join(name)).as_ref() == Some(then))
     }
 
+    pub fn reads(&self) -> impl Iterator<Item = &Path> {
+        self.reads.iter().map(|(path, _)| Path::new(path))
+    }
+
     /// What it read, less what belongs to the system.
     pub fn users_files(&self) -> impl Iterator<Item = &Path> {
-        self.reads.iter().map(|(path, _)| Path::new(path)).filter(|path| !is_systems(path))
+        self.reads().filter(|path| !is_systems(path))
     }
 }
 

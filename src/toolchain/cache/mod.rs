@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
+pub use bound::limit;
 pub use draft::BuildDraft;
 pub use manifest::Manifest;
 
@@ -24,6 +25,8 @@ use crate::process::make_executable;
 
 const SOURCES: &str = "sources";
 const BUILDS: &str = "builds";
+/// Small files that save asking a tool again.
+pub const NOTES: &str = "tools";
 
 /// Holds a shared lock on each entry that it has handed out, so that no judge evicts it.
 #[derive(Default)]

@@ -55,21 +55,24 @@ struct Unknown;
 
 impl Compiler for Unknown {}
 
-pub fn of(words: &[String]) -> &'static dyn Compiler {
+/// The compiler's name, past any wrapper, and without the target and version in x86_64-linux-gnu-g++-12.
+fn name_in(words: &[String]) -> String {
     let mut names = words.iter().map(|word| files::name_of(Path::new(word)));
     let name = names.find(|name| !matches!(name.as_str(), "ccache" | "sccache")).unwrap_or_default();
-    // As in x86_64-linux-gnu-g++-12.
-    let is = |names: &[&str]| {
-        name.rsplit('-')
-            .find(|part| !part.starts_with(char::is_numeric))
-            .is_some_and(|part| names.contains(&part))
-    };
-    match () {
-        () if is(&["gcc", "g++", "cc", "c++", "clang", "clang++"]) => &gcc::Gcc,
-        () if is(&["rustc"]) => &rustc::Rustc,
-        () if is(&["javac"]) => &javac::Javac,
-        () if is(&["go"]) && words.get(1).is_some_and(|verb| verb == "build") => &go::Go,
-        () => &Unknown,
+    name.rsplit('-').find(|part| !part.starts_with(char::is_numeric)).unwrap_or_default().to_owned()
+}
+
+pub fn is_gcc_for_cpp(words: &[String]) -> bool {
+    matches!(name_in(words).as_str(), "g++" | "c++")
+}
+
+pub fn of(words: &[String]) -> &'static dyn Compiler {
+    match name_in(words).as_str() {
+        "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" => &gcc::Gcc,
+        "rustc" => &rustc::Rustc,
+        "javac" => &javac::Javac,
+        "go" if words.get(1).is_some_and(|verb| verb == "build") => &go::Go,
+        _ => &Unknown,
     }
 }
 

@@ -1,0 +1,139 @@
+//! Finding out whether a command can start warm, and building what loads it. One variant a runtime.
+
+mod executable;
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use super::build::Build;
+use super::language::{Language, Template};
+use super::{Options, Program, Toolchain};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::process::{Command, Warm};
+
+type Source = (&'static str, &'static str);
+
+const HEADER: Source = ("warden.h", include_str!("warden.h"));
+const NATIVE: Source = ("native.c", include_str!("native.c"));
+const JVM: Source = ("jvm.c", include_str!("jvm.c"));
+const JAVA: [Source; 2] = [
+    ("WarmStart.java", include_str!("WarmStart.java")),
+    ("WarmClasses.java", include_str!("WarmClasses.java")),
+];
+const PYTHON: &str = include_str!("python.py");
+const BUILD_LIBRARY: &str = "cc -O2 -shared -fPIC {source} -o {binary} -ldl";
+/// The library's code has been compiled to machine code by earlier cases.
+const JVM_HEAD_START: u32 = 8;
+
+/// With what a sandbox must show it.
+type Loading = (Warm, Vec<PathBuf>);
+
+impl Toolchain {
+    /// The same program, to be started warm if that is sound. In any doubt it stays as it is.
+    pub fn warmed(&self, program: &Program) -> Result<Program> {
+        let (mut warmed, command) = (program.clone(), &program.command);
+        let name = files::name_of(Path::new(&command.program));
+        let loading = match name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.') {
+            "python" | "pypy" => Ok(self.of_python(command)),
+            "java" => self.of_java(command),
+            _ => self.of_executable(command),
+        };
+        match loading {
+            Ok(Some((warm, needs))) => {
+                warmed.command.warm = Some(Box::new(warm));
+                warmed.sandbox.iter_mut().for_each(|sandbox| sandbox.show(&needs));
+            }
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Ok(None) | Err(_) => {}
+        }
+        Ok(warmed)
+    }
+
+    fn of_python(&self, command: &Command) -> Option<Loading> {
+        let mut flags = 0;
+        loop {
+            flags += match command.args.get(flags)?.to_str() {
+                Some("-B" | "-S" | "-s" | "-E" | "-I" | "-O" | "-OO" | "-u") => 1,
+                Some("-X") if command.args.get(flags + 1)? == "utf8" => 2,
+                _ => break,
+            };
+        }
+        let (text, script, covered) = match &command.args[flags..] {
+            [flag, loader, text, script, ..] if flag == "-c" && Language::is_default_word(loader) => {
+                (text, script, 4)
+            }
+            [script, ..] if files::has_extension(Path::new(script), &["py"]) => (script, script, 1),
+            _ => return None,
+        };
+        let loader = [OsStr::new("-c"), PYTHON.as_ref(), text, script].map(OsString::from);
+        let args = [&command.args[..flags], &loader].concat();
+        Some((Warm { args, covered: flags + covered, ..Warm::default() }, Vec::new()))
+    }
+
+    fn of_java(&self, command: &Command) -> Result<Option<Loading>> {
+        let is_plain = |flag: &&OsString| matches!(flag.as_encoded_bytes(), [b'-', b'X' | b'D', ..] | b"-ea");
+        let flags = command.args.iter().take_while(is_plain).count();
+        let [flag, classes, main, ..] = &command.args[flags..] else { return Ok(None) };
+        let javac = Path::new(&command.program).canonicalize().unwrap_or_default().with_file_name("javac");
+        let is_built_here = Path::new(classes).starts_with(files::cache_folder()?);
+        if flag != "-cp" || !is_built_here {
+            return Ok(None);
+        }
+        let javac = Some(javac.to_string_lossy()).filter(|_| javac.is_file()).unwrap_or("javac".into());
+        let build = format!("{} -proc:none -d {{folder}} {{sources}}", shell_words::quote(&javac));
+        let (Some(loader), Some(library)) = (self.build_own(&build, &JAVA)?, self.build_library(JVM)?) else {
+            return Ok(None);
+        };
+        let opening = [
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "--add-opens=java.base/java.io=ALL-UNNAMED",
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+        ];
+        let operands = [loader.as_os_str(), "WarmStart".as_ref(), library.as_os_str(), classes, main];
+        let args =
+            [&command.args[..flags], &opening.map(OsString::from), &operands.map(OsString::from)].concat();
+        let warm = Warm { args, covered: flags + 3, head_start: JVM_HEAD_START, ..Warm::default() };
+        Ok(Some((warm, vec![loader, library])))
+    }
+
+    fn of_executable(&self, command: &Command) -> Result<Option<Loading>> {
+        let is_users_own =
+            ["LD_PRELOAD", "LD_BIND_NOW", "LD_AUDIT"].iter().any(|name| std::env::var_os(name).is_some());
+        if is_users_own || !executable::runs_nothing_before_start(Path::new(&command.program)) {
+            return Ok(None);
+        }
+        // The loader splits its list at these.
+        let is_one_word = |path: &PathBuf| !path.to_string_lossy().contains([' ', ':', '$']);
+        Ok(self.build_library(NATIVE)?.filter(is_one_word).map(|library| {
+            let env = vec![("LD_PRELOAD".into(), library.clone().into()), ("LD_BIND_NOW".into(), "1".into())];
+            (Warm { env, ..Warm::default() }, vec![library])
+        }))
+    }
+
+    fn build_library(&self, source: Source) -> Result<Option<PathBuf>> {
+        Ok(self.build_own(BUILD_LIBRARY, &[source, HEADER])?.map(|folder| folder.join("program")))
+    }
+
+    /// Builds sources of the judge's own through the cache, and gives the build's folder.
+    fn build_own(&self, build: &str, sources: &[Source]) -> Result<Option<PathBuf>> {
+        let contents = sources.iter().map(|(name, text)| (name.into(), text.as_bytes().into())).collect();
+        let root = self.cache.stage(&contents)?;
+        let template = Template::try_from(build.to_owned()).map_err(Error::Judge)?;
+        let language =
+            Language { build: Some(template.clone()), folder: root.clone(), ..Language::default() };
+        if self.check_installed(&language).is_err() {
+            return Ok(None);
+        }
+        let build = Build {
+            toolchain: self,
+            language: &language,
+            sources: sources.iter().map(|(name, _)| root.join(name)).collect(),
+            root,
+            entry: None,
+            options: &Options::default(),
+        };
+        Ok(build.compile(&template)?.ok().map(|entry| entry.folder))
+    }
+}
