@@ -10,7 +10,12 @@ const ONES: &str = "--spec 'n; 1 <= n <= 1' --reference cat --memory-limit 256Mi
 /// A file's name, the verdict that it gets, and its text.
 type Row = (&'static str, &'static str, &'static str);
 
-const C: [Row; 12] = [
+const C: [Row; 13] = [
+    (
+        "forks.c",
+        "AC",
+        "int main() { if (fork() == 0) exit(0); int status; wait(&status); printf(\"%d\", status == 0); }",
+    ),
     ("plain.c", "AC", "int main() { int n; scanf(\"%d\", &n); printf(\"%d\", n); }"),
     ("counter.c", "AC", "static int n; int main() { printf(\"%d\", ++n); }"),
     (
@@ -56,7 +61,7 @@ const CPP: [Row; 4] = [
     ("throws.cpp", "RE", "int main() { std::cout << 1 << std::endl; throw 1; }"),
 ];
 
-const PYTHON: [Row; 22] = [
+const PYTHON: [Row; 23] = [
     ("plain.py", "AC", "print(input())"),
     (
         "main.py",
@@ -94,6 +99,7 @@ const PYTHON: [Row; 22] = [
     ("unimported.py", "RE", "print(1)\nos.getpid()"),
     ("annotated.py", "RE", "print(1)\ndef f(a: Missing): pass\nf.__annotations__"),
     ("helper.py", "AC", "import tally\ntally.count += 1\nprint(tally.count)"),
+    ("forks.py", "AC", "import os\nif os.fork(): print(int(os.wait()[1] == 0))"),
     ("clock.py", "AC", "import time\nprint(int(time.process_time() < 1))"),
 ];
 
@@ -146,7 +152,7 @@ const JAVA_IN_DOUBT: [Row; 2] = [
 ];
 
 fn write(folder: &Folder, name: &str, text: &str) {
-    let headers = ["stdio", "stdlib", "time", "unistd", "sys/mman"]
+    let headers = ["stdio", "stdlib", "time", "unistd", "sys/mman", "sys/wait"]
         .map(|name| format!("#include <{name}.h>\n"))
         .concat();
     let main = "public static void main(String[] arguments) throws Exception";

@@ -140,6 +140,24 @@ impl Process {
     }
 }
 
+/// The warden's list of its children, kept open because it is read after every warm case.
+pub struct OwnChildren(Option<fs::File>);
+
+impl OwnChildren {
+    pub fn open() -> Self {
+        Self(fs::File::open("/proc/thread-self/children").ok())
+    }
+
+    /// Exact for a few. Of very many it gives the first.
+    pub fn count(&self) -> usize {
+        let mut list = [0; 1024];
+        match self.0.as_ref().and_then(|file| file.read_at(&mut list, 0).ok()) {
+            Some(length) => list[..length].iter().filter(|&&byte| byte == b' ').count(),
+            None => Process::current().children().len(),
+        }
+    }
+}
+
 impl Thread {
     pub fn status(&self) -> Option<ThreadStatus> {
         let status = read(&self.0.join("status"))?;

@@ -15,7 +15,7 @@ use super::footprint::Footprint;
 use super::loaded::{Loaded, NotLoaded, Report};
 use super::meter::Meter;
 use super::named::{Files, Listing};
-use super::procfs::Process;
+use super::procfs::{OwnChildren, Process};
 use super::shelf::{Place, Shelf};
 use super::spawn::Spawner;
 use crate::process::protocol::{Channel, Ending, Reply, Request};
@@ -30,6 +30,7 @@ struct Server {
     cell: Option<Cell>,
     spawner: Spawner,
     shelf: Shelf,
+    children: OwnChildren,
     child_signals: OwnedFd,
     /// It has run code that starting and collecting a program does not need.
     has_grown: bool,
@@ -56,8 +57,15 @@ enum Seen {
 /// Serves until the judge hangs up.
 pub fn serve(channel: Channel, cell: Option<Cell>, mut footprint: Footprint) -> io::Result<()> {
     let (spawner, child_signals) = (Spawner::new()?, sys::child_signals()?);
-    let mut server =
-        Server { channel, cell, spawner, shelf: Shelf::default(), child_signals, has_grown: true };
+    let mut server = Server {
+        channel,
+        cell,
+        spawner,
+        shelf: Shelf::default(),
+        children: OwnChildren::open(),
+        child_signals,
+        has_grown: true,
+    };
     loop {
         if std::mem::take(&mut server.has_grown) {
             footprint.shed();
@@ -184,7 +192,11 @@ impl Server {
             self.has_grown = true;
             let family = self.family(main);
             match main {
-                Main::Process(pid) if meter.is_first_look() && !Process::of(*pid).is_shown() => {
+                Main::Process(pid)
+                    if meter.until_next_sample().is_zero()
+                        && meter.is_first_look()
+                        && !Process::of(*pid).is_shown() =>
+                {
                     return Ok(Seen::Blind);
                 }
                 // As when a copy has stopped the program that is to report its end.
@@ -254,8 +266,8 @@ impl Server {
             }
             _ => LOST,
         };
-        let family = Family { loaded: self.shelf.pids(), copy: None };
-        if !is_clean || family.loaded.is_empty() || !family.roots().is_empty() {
+        let loaded = self.shelf.pids().len();
+        if !is_clean || loaded == 0 || self.children.count() > loaded {
             self.end_all(meter);
         }
         start

@@ -4,6 +4,7 @@
 #include <alloca.h>
 #include <dlfcn.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -14,6 +15,9 @@
 // The system lays out memory anew only at a load, so the first loads serve few cases.
 enum { FIRST_COPIES = 16, MOST_DOUBLINGS = 4, WAITING_COPIES = 2, MOST_WORDS = 1 << 14, RANDOM_BYTES = 16 };
 
+// A copy stops itself with this when all that is left to it is to exit with 0.
+enum { DONE_SIGNAL = SIGTTOU };
+
 typedef int Start(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack_end);
 
 // Arguments, environment and auxiliary vector, adjacent as on a new stack.
@@ -23,6 +27,11 @@ static int copies_to_make(void) {
     unsigned char earlier_loads = 0;
     if (read(REPORTS, &earlier_loads, 1) != 1) _exit(1);
     return FIRST_COPIES << (earlier_loads < MOST_DOUBLINGS ? earlier_loads : MOST_DOUBLINGS);
+}
+
+static void bury(pid_t copy) {
+    kill(copy, SIGKILL);
+    waitpid(copy, NULL, 0);
 }
 
 // Returns only in a copy.
@@ -38,12 +47,27 @@ static void serve(void) {
         }
         int status;
         static struct rusage usage;
-        pid_t copy = wait4(-1, &status, 0, &usage);
+        pid_t copy = wait4(-1, &status, WUNTRACED, &usage);
         if (copy < 0) _exit(1);
-        living--;
-        tell(REPORTS, living + unmade ? "ended" : "spent", 4,
-             (long[]){copy, status, cpu_micros(&usage), usage.ru_maxrss});
-        while (living + unmade == 0) pause();
+        int is_done = WIFSTOPPED(status) && WSTOPSIG(status) == DONE_SIGNAL;
+        if (WIFSTOPPED(status) && !is_done) continue;
+        int is_last = --living + unmade == 0;
+        if (is_done && is_last) bury(copy);
+        tell(REPORTS, is_last ? "spent" : "ended", 4,
+             (long[]){copy, is_done ? 0 : status, cpu_micros(&usage), usage.ru_maxrss});
+        // An end before the warden has read that would pass for an accident.
+        while (is_last) pause();
+        if (is_done) bury(copy);
+    }
+}
+
+// The last exit handler. Freeing a process takes as long as a small case, and nobody need wait for it.
+static void say_done(int status, void *own_pid) {
+    siginfo_t child;
+    if (status == 0 && getpid() == (intptr_t)own_pid && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) < 0) {
+        fcloseall();
+        struct sigaction action;
+        if (sigaction(DONE_SIGNAL, NULL, &action) == 0 && action.sa_handler == SIG_DFL) kill(getpid(), DONE_SIGNAL);
     }
 }
 
@@ -85,6 +109,7 @@ int __libc_start_main(void *main, int argc, char **argv, void *init, void *fini,
 
     close(REPORTS);
     if (setpgid(0, 0) < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) < 0) _exit(1);
+    on_exit(say_done, (void *)(intptr_t)getpid());
     char *volatile gap = alloca(draw_afresh());
     (void)gap;
     size_t length = take_case();

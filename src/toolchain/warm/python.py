@@ -18,6 +18,7 @@ import builtins
 import gc
 import io
 import os
+import resource  # noqa: F401 (os.wait4 would import it between two copies)
 import time
 
 # Importing `typing` would take longer than many cases do.
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 REQUESTS, REPORTS, STREAMS = 3, 4, 3
 WAITING_COPIES = 2
+# A copy stops itself with SIGTTOU when all that is left to it is to exit with 0.
+DONE_SIGNAL, KILL_SIGNAL = 22, 9
 # These keep nothing of the process that imports them, but for `random`, which reseeds at a fork.
 PRELOADED = b"""abc argparse array bisect cmath collections contextlib copy dataclasses datetime
 decimal enum fractions functools graphlib heapq itertools json math numbers operator pathlib queue
@@ -97,6 +100,11 @@ def load() -> tuple[CodeType, bytes, int]:
     return code, text, MOST_COPIES
 
 
+def bury(copy: int) -> None:
+    os.kill(copy, KILL_SIGNAL)
+    os.waitpid(copy, 0)
+
+
 def serve(unmade: int) -> None:
     """Returns only in a copy."""
     null = os.open(os.devnull, os.O_RDWR)
@@ -110,17 +118,20 @@ def serve(unmade: int) -> None:
             if os.fork() == 0:
                 return
             living, unmade = living + 1, unmade - 1
-        copy, status, usage = os.wait4(-1, 0)
+        copy, status, usage = os.wait4(-1, os.WUNTRACED)
+        is_done = os.WIFSTOPPED(status) and os.WSTOPSIG(status) == DONE_SIGNAL
+        if os.WIFSTOPPED(status) and not is_done:
+            continue
         living -= 1
-        cpu = (usage.ru_utime + usage.ru_stime) * 1e6
-        tell(
-            REPORTS,
+        if is_done and not living + unmade:
+            bury(copy)
+        word, cpu = (
             "ended" if living + unmade else "spent",
-            copy,
-            status,
-            cpu,
-            usage.ru_maxrss,
+            usage.ru_utime + usage.ru_stime,
         )
+        tell(REPORTS, word, copy, 0 if is_done else status, cpu * 1e6, usage.ru_maxrss)
+        if is_done and living + unmade:
+            bury(copy)
     # An end before the warden has read that would pass for an accident.
     os.read(REPORTS, 1)
     os._exit(0)
@@ -152,6 +163,16 @@ def is_inert(thing: Any) -> bool:
     return is_expression or type(thing) in (io.BytesIO, io.StringIO)
 
 
+def say_done() -> None:
+    """Freeing a process takes as long as a small case, and nobody need wait for it."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        if os.getpid() == own_pid:
+            os.kill(own_pid, DONE_SIGNAL)
+    os._exit(0)
+
+
 def leave_early(status: object) -> None:
     """Tearing the interpreter down takes longer than most cases. Returns if it could be seen."""
     is_success = status is None or (isinstance(status, int) and status == 0)
@@ -168,7 +189,7 @@ def leave_early(status: object) -> None:
         ):
             sys.stdout.flush()
             sys.stderr.flush()
-            os._exit(0)
+            say_done()
     except (OSError, ValueError, AttributeError):
         return
 
@@ -190,6 +211,7 @@ requests = _socket.socket(fileno=REQUESTS)
 if hasattr(gc, "freeze"):
     gc.freeze()
 serve(copies)
+own_pid = os.getpid()
 take_case(requests)
 # Not in a function, so that the script may recurse as deep as after a cold start.
 try:
