@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// The system's starts soonest, which flatters no ratio.
+pub const PYTHON: &str = "/usr/bin/python3";
 const ROUNDS: usize = 11;
 const PEER_ROUNDS: usize = 3;
 
@@ -18,6 +20,8 @@ pub(crate) use words;
 pub enum Target {
     AtMost(f64),
     About(f64),
+    /// For the baseline's time divided by the judge's.
+    Faster(f64),
 }
 
 pub struct Lab {
@@ -42,18 +46,13 @@ impl Lab {
         let binary = self.folder.path().join(path.replace(['/', '.'], "-")).to_string_lossy().into_owned();
         let (compiler, optimise) = if path.ends_with(".rs") {
             ("rustc", words!["-O", "--edition=2021"])
+        } else if path.ends_with(".cpp") {
+            ("g++", words!["-O2", "-std=gnu++20"])
         } else {
             ("cc", words!["-O2", "-w"])
         };
         self.time(compiler, &[optimise, words![self.source(path), "-o", binary]].concat());
         binary
-    }
-
-    /// The interpreter itself, past any shim.
-    pub fn python(&self) -> String {
-        let output =
-            self.command("python3", &words!["-c", "import sys; print(sys.executable)"]).output().unwrap();
-        String::from_utf8(output.stdout).unwrap().trim().into()
     }
 
     fn create(&self, name: &str) -> PathBuf {
@@ -76,6 +75,7 @@ impl Lab {
         command.args(arguments).current_dir(&self.folder).env_remove("LD_LIBRARY_PATH").stdin(Stdio::null());
         // The judge does not pass this on, so the floor must not be slowed by it either.
         command.env_remove("PYTHONUNBUFFERED");
+        command.env("PYTHON", PYTHON).env("PATH", format!("/usr/bin:{}", std::env::var("PATH").unwrap()));
         command.env("XDG_CACHE_HOME", self.folder.path()).env("TMPDIR", self.folder.path());
         command
     }
@@ -113,6 +113,7 @@ impl Lab {
         if name.contains(&self.filter) {
             let [ours, theirs, ratio] = alternate(ROUNDS, judge, baseline);
             let (goal, is_met) = match target {
+                Target::Faster(least) => return rate_row(name, [ours, theirs, ratio], least),
                 Target::AtMost(most) => (format!("at most {most}"), ratio <= most),
                 Target::About(value) => (format!("about {value}"), (ratio / value - 1.0).abs() <= 0.15),
             };
@@ -135,13 +136,7 @@ impl Lab {
         {
             return println!("| {name} | | `{peer}` is not installed | | |");
         }
-        let [ours, theirs, ratio] = alternate(PEER_ROUNDS, judge, baseline);
-        row(
-            name,
-            [show(ours), show(theirs), format!("{:.1} times the rate", 1.0 / ratio)],
-            &format!("at least {least}"),
-            1.0 / ratio >= least,
-        );
+        rate_row(name, alternate(PEER_ROUNDS, judge, baseline), least);
     }
 
     pub fn compare_memory(&self, name: &str, runs: [Vec<String>; 2]) {
@@ -198,4 +193,9 @@ fn show(seconds: f64) -> String {
 
 fn row(name: &str, figures: [String; 3], goal: &str, is_met: bool) {
     println!("| {name} | {} | {goal}{} |", figures.join(" | "), if is_met { "" } else { ": **missed**" });
+}
+
+fn rate_row(name: &str, [ours, theirs, ratio]: [f64; 3], least: f64) {
+    let figures = [show(ours), show(theirs), format!("{:.1} times the rate", 1.0 / ratio)];
+    row(name, figures, &format!("at least {least}"), 1.0 / ratio >= least);
 }

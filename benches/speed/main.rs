@@ -3,8 +3,9 @@
 //!     cargo bench --bench speed [-- WORDS]     only the rows whose name contains WORDS
 
 mod lab;
+mod warm;
 
-use lab::{Lab, Target, words};
+use lab::{Lab, PYTHON, Target, words};
 
 fn main() {
     let lab = Lab::new();
@@ -27,7 +28,7 @@ fn main() {
             (
                 "Python",
                 100,
-                vec![lab.python(), "-S".into(), lab.source(&format!("solutions/other/{problem}.py"))],
+                vec![PYTHON.into(), "-S".into(), lab.source(&format!("solutions/other/{problem}.py"))],
             ),
         ];
         for (language, seeds, command) in solutions {
@@ -65,7 +66,8 @@ fn main() {
                             "long/seed-1.in",
                             "--seeds",
                             20,
-                            "-j1"
+                            "-j1",
+                            "--cold"
                         ],
                         flags.clone(),
                     ]
@@ -77,12 +79,23 @@ fn main() {
     }
 
     let stress = |seeds: u32, flags: Vec<String>| {
-        lab.judge(&[words!["stress", "marbles", trivial, "--seeds", seeds], flags].concat())
+        lab.judge(&[words!["stress", "marbles", trivial, "--seeds", seeds, "--cold"], flags].concat())
     };
     lab.compare(
         "Generator, reference and solution, 1000 seeds",
         Target::AtMost(1.15),
-        || lab.judge(&words!["stress", trivial, "--generator", generator, "--reference", trivial, "-j1"]),
+        || {
+            lab.judge(&words![
+                "stress",
+                trivial,
+                "--generator",
+                generator,
+                "--reference",
+                trivial,
+                "-j1",
+                "--cold"
+            ])
+        },
         || lab.floor(&words!["three", 1000, generator, trivial, trivial], 1),
     );
     lab.compare(
@@ -121,8 +134,9 @@ fn main() {
     );
     lab.compare_memory(
         "Memory at 10,000 seeds against 1000",
-        [10_000, 1000].map(|seeds| words!["stress", "marbles", trivial, "--seeds", seeds, "-j1"]),
+        [10_000, 1000].map(|seeds| words!["stress", "marbles", trivial, "--seeds", seeds, "-j1", "--cold"]),
     );
+    warm::compare(&lab, &trivial);
     against_peers(&lab, &trivial);
 }
 

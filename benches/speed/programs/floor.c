@@ -2,7 +2,7 @@
 // Inputs are read beforehand. Prints the seconds that the loop took.
 //
 //   floor batch|game|pinned-game COUNT FOLDER PROGRAM...   inputs are FOLDER/seed-N.in
-//   floor three COUNT GENERATOR REFERENCE SOLUTION
+//   floor three COUNT GENERATOR REFERENCE SOLUTION   each is a program, or python:SCRIPT with $PYTHON
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <sched.h>
@@ -100,6 +100,11 @@ static char *load(const char *folder, int seed) {
     return strdup(content);
 }
 
+static void batch_of(char *program, char *argument, const char *input, char *output) {
+    if (strncmp(program, "python:", 7)) batch((char *[]){program, argument, NULL}, input, output);
+    else batch((char *[]){getenv("PYTHON"), program + 7, argument, NULL}, input, output);
+}
+
 static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -123,8 +128,8 @@ int main(int argc, char **argv) {
     for (int seed = 1; seed <= count; seed++) {
         if (is_three) {
             sprintf(seed_text, "%d", seed);
-            batch((char *[]){argv[3], seed_text, NULL}, "", input);
-            batch((char *[]){argv[4], NULL}, input, answer);
+            batch_of(argv[3], seed_text, "", input);
+            batch_of(argv[4], NULL, input, answer);
             batch(argv + 5, input, output);
         } else if (is_batch) {
             batch(argv + 4, inputs[seed], output);
