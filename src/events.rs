@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+pub use crate::problem::Objective;
 use crate::verdict::{Reason, Verdict};
 
 pub const FORMAT: u32 = 1;
@@ -63,6 +64,8 @@ pub struct RunInfo {
     pub limits: Option<LimitsReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
     pub seeds: Option<Seeds>,
     pub shard: Option<Shard>,
     pub keep_going: bool,
@@ -120,6 +123,10 @@ pub struct CaseReport {
     pub memory_kib: u64,
     pub time_limit_ms: f64,
     pub memory_limit_kib: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     #[serde(flatten)]
     pub effort: Option<Effort>,
 }
@@ -200,6 +207,47 @@ pub struct SolutionReport {
     pub slowest_cpu_ms: f64,
     /// Why it was skipped, or why it did not meet its expectation.
     pub message: String,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+/// What a solution has earned.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Standing {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    /// Each before those that it holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupReport>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GroupReport {
+    pub name: String,
+    /// Null if it was not run.
+    pub verdict: Option<Verdict>,
+    pub score: f64,
+    pub max_score: Option<f64>,
+}
+
+/// The scores of a run's accepted cases.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Scores {
+    pub objective: Objective,
+    pub cases: u64,
+    pub total: f64,
+    pub mean: f64,
+    pub zeros: u64,
+    /// The worst first.
+    pub worst: Vec<CaseScore>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CaseScore {
+    pub case: String,
+    pub score: f64,
 }
 
 /// A failure, and how to see it again.
@@ -279,6 +327,10 @@ pub struct Summary {
     pub largest: Option<CaseReport>,
     pub families: BTreeMap<String, u64>,
     pub play: Option<Play>,
+    #[serde(flatten)]
+    pub standing: Standing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Scores>,
     pub warnings: Vec<String>,
     /// How many parts `verify` could not check; `skips` says which and why.
     pub skipped: usize,
@@ -309,6 +361,7 @@ impl RunInfo {
             problem_hash: None,
             limits: None,
             tolerance: None,
+            objective: None,
             seeds: None,
             shard: None,
             keep_going: false,

@@ -222,3 +222,12 @@ pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// For names with slashes, which `*` does not cross.
+pub fn glob(pattern: &str) -> Result<globset::GlobMatcher, String> {
+    let glob = globset::GlobBuilder::new(pattern.trim_end_matches('/'))
+        .literal_separator(true)
+        .empty_alternates(true)
+        .build();
+    glob.map(|glob| glob.compile_matcher()).map_err(|cause| cause.to_string())
+}

@@ -30,6 +30,7 @@ mod verdict;
 /// Call it first thing in `main`: the judge starts its helper processes by executing the same
 /// binary again.
 pub fn main() -> std::process::ExitCode {
+    process::serve_if_proxy();
     process::serve_if_warden();
     cli::main()
 }

@@ -101,6 +101,11 @@ pub fn rounded(value: f64, places: i32) -> f64 {
     (value * scale).round() / scale
 }
 
+pub fn show_score(score: f64) -> String {
+    // Adding zero turns a negative zero into a plain one.
+    (if score.abs() < 1e9 { rounded(score, 6) } else { score } + 0.0).to_string()
+}
+
 /// Milliseconds, to the microsecond.
 pub fn millis(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0

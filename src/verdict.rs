@@ -44,6 +44,8 @@ spelled! {
         Validator = "validator",
         Checker = "checker",
         Interactor = "interactor",
+        Grader = "grader",
+        Score = "score",
         OffBoard = "off-board",
         RollLimit = "roll-limit",
         BadMove = "bad-move",
@@ -77,7 +79,7 @@ impl Reason {
         use Reason::*;
         match self {
             Compile => Verdict::CompileError,
-            Generator | Reference | Validator | Checker | Interactor => Verdict::JudgeError,
+            Generator | Reference | Validator | Checker | Interactor | Grader | Score => Verdict::JudgeError,
             OffBoard | RollLimit | BadMove | ExtraOutput | Rejected | WrongOutput | EarlyExit => {
                 Verdict::WrongAnswer
             }

@@ -59,7 +59,8 @@ fn stack() -> Result<String> {
 
 fn deadlock(app: &App) -> Result<String> {
     let mut launcher = Launcher::new(None, None, &app.cancel)?;
-    let mut child = launcher.start(&script("read line"), ProblemLimits::default().programs, b"")?;
+    let mut child =
+        Launcher::start(&mut launcher, &script("read line"), ProblemLimits::default().programs, b"")?;
     let mut clock = Clock::start();
     while !child.has_ended() {
         if let Wake::Quiet(span) = clock.wait(&mut [&mut child])? {

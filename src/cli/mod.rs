@@ -1,6 +1,7 @@
 //! Arguments in, exit code out. One file a command.
 
 mod app;
+mod compare;
 mod completions;
 mod discover;
 mod doctor;
@@ -60,6 +61,7 @@ enum Command {
     Validate(validate::Args),
     Play(play::Args),
     Merge(merge::Args),
+    Compare(compare::Args),
     Init(init::Args),
     /// Say which languages and protections work on this machine
     #[command(after_help = "Example:\n  judge doctor")]
@@ -91,6 +93,7 @@ fn dispatch(command: Command, app: &App) -> Result<u8> {
         Command::Validate(args) => validate::run(&args, app),
         Command::Play(args) => play::run(&args, app),
         Command::Merge(args) => merge::run(args, app),
+        Command::Compare(args) => compare::run(&args, app),
         Command::Init(args) => init::run(&args, app),
         Command::Doctor => doctor::run(app),
         Command::Completions(args) => completions::run(&args, app),

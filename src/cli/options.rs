@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, ValueHint, value_parser};
 
 use crate::error::{Error, Result};
 use crate::formats::saved::Conditions;
-use crate::problem::{FileName, Io, LAST_SEED, Overrides, Protocol, parse_tolerance};
+use crate::problem::{FileName, Io, LAST_SEED, Objective, Overrides, Pattern, Protocol, parse_tolerance};
 use crate::spec::SpecSource;
 use crate::toolchain::ProgramSpec;
 use crate::units::{Size, exact_duration, parse_duration};
@@ -84,13 +84,13 @@ pub struct ProgramFlags {
     /// Prints the right answer to an input
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub reference: Option<String>,
-    /// Says whether an input is legal, which allows shrinking
+    /// Says whether an input is legal
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     validator: Option<String>,
     /// Grades an output, where many answers are right
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     checker: Option<String>,
-    /// Talks with the solution
+    /// Talks with the solution. Its command may name {input}, {seed}, and {solution} to start it
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     interactor: Option<String>,
     /// How these programs are called [default: testlib]
@@ -102,8 +102,34 @@ pub struct ProgramFlags {
     /// CPU time for each run of these programs [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     program_time_limit: Option<Duration>,
+    /// Under --protocol plain, a line that rejects though the status is 0 [default: ^Error:]
+    #[arg(long, value_name = "REGEX", value_parser = parse_pattern, allow_hyphen_values = true)]
+    reject: Option<Pattern>,
+    /// The most passes of a multi-pass problem
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    passes: Option<u32>,
+    /// Build this source together with the solution
+    #[arg(long, value_name = "FILE")]
+    grader: Option<PathBuf>,
+    #[command(flatten)]
+    scores: ScoreFlags,
     #[command(flatten)]
     streams: StreamFlags,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Scores")]
+pub struct ScoreFlags {
+    /// Finds a case's score in what the checker or interactor printed, or else in the solution's standard error
+    #[arg(long, value_name = "REGEX", value_parser = parse_pattern, allow_hyphen_values = true)]
+    score: Option<Pattern>,
+    /// Which scores are better [default: max]
+    #[arg(long)]
+    objective: Option<Objective>,
+}
+
+fn parse_pattern(text: &str) -> Result<Pattern, String> {
+    text.to_owned().try_into()
 }
 
 #[derive(Args, Clone, Default)]
@@ -164,6 +190,11 @@ impl ProgramFlags {
             io: self.streams.io,
             input_file: self.streams.input_file.clone(),
             output_file: self.streams.output_file.clone(),
+            passes: self.passes,
+            reject: self.reject.clone(),
+            score: self.scores.score.clone(),
+            objective: self.scores.objective,
+            grader: self.grader.clone(),
             ..Overrides::default()
         }
     }
@@ -206,6 +237,10 @@ impl JudgingFlags {
             ("--checker", programs.checker.clone()),
             ("--interactor", programs.interactor.clone()),
             ("--protocol", programs.protocol.and_then(spelling)),
+            ("--reject", programs.reject.clone().map(Into::into)),
+            ("--passes", programs.passes.map(|passes| passes.to_string())),
+            ("--score", programs.scores.score.clone().map(Into::into)),
+            ("--objective", programs.scores.objective.and_then(spelling)),
             ("--io", programs.streams.io.and_then(spelling)),
             ("--input-file", programs.streams.input_file.clone().map(|name| name.0)),
             ("--output-file", programs.streams.output_file.clone().map(|name| name.0)),
@@ -213,8 +248,9 @@ impl JudgingFlags {
             ("--program-time-limit", programs.program_time_limit.map(exact_duration)),
         ];
         let readable = self.run.allow_read.iter().map(|readable| ("--allow-read", Some(readable)));
-        let paths =
-            readable.chain([("--config", global.config.as_ref())]).map(|(flag, path)| text::flag(flag, path));
+        let paths = readable
+            .chain([("--grader", programs.grader.as_ref()), ("--config", global.config.as_ref())])
+            .map(|(flag, path)| text::flag(flag, path));
         let narrowing = programs.narrowing.iter().map(|constraint| ("--where", Some(constraint.clone())));
         let mut words: Vec<OsString> = valued
             .into_iter()

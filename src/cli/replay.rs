@@ -32,10 +32,11 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
             pin: asked.pin || before.pin,
         };
         let runner = Runner { verbose: true, ..app.runner_under(&app.config()?, &args.flags, conditions) };
-        let solution = args
+        let mut solution = args
             .solution
             .as_deref()
             .map_or_else(|| saved.solution(), |text| saved.in_place_of_solution(options::program(text)));
+        solution.grader = problem.grader.clone().or(solution.grader);
         let plan = Plan {
             job: Job::Replay,
             tests: Tests::Listed(problem.tests.clone()),
@@ -43,6 +44,7 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
             shrink_for: None,
             narrated: 1,
             is_warm: false,
+            outputs: None,
             wants_hashes: app.global.json,
             found: Vec::new(),
         };

@@ -59,6 +59,7 @@ pub fn run(mut args: Args, app: &App) -> Result<u8> {
             shrink_for: Some(args.shrink_for),
             narrated: 0,
             is_warm: !args.cold,
+            outputs: None,
             wants_hashes: app.global.json,
             found,
         };

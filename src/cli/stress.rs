@@ -55,6 +55,9 @@ pub struct Args {
     /// Start every program afresh for every case
     #[arg(long)]
     cold: bool,
+    /// Keep each case's output in this folder, as NAME.out
+    #[arg(long, value_name = "DIR")]
+    save_outputs: Option<PathBuf>,
     #[command(flatten)]
     flags: JudgingFlags,
 }
@@ -94,6 +97,7 @@ pub fn run(mut args: Args, app: &App) -> Result<u8> {
             shrink_for: (!args.no_shrink).then_some(args.shrink_for),
             narrated: 0,
             is_warm: !args.cold,
+            outputs: args.save_outputs.clone(),
             wants_hashes: app.global.json,
             found,
         };

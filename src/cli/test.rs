@@ -43,6 +43,9 @@ pub struct Args {
     /// Run again whenever a file is saved, the last failure first
     #[arg(long)]
     watch: bool,
+    /// Keep each case's output in this folder, as NAME.out
+    #[arg(long, value_name = "DIR")]
+    save_outputs: Option<PathBuf>,
     #[command(flatten)]
     flags: JudgingFlags,
 }
@@ -88,6 +91,7 @@ impl Watchable for Args {
             shrink_for: None,
             narrated,
             is_warm: false,
+            outputs: self.save_outputs.clone(),
             wants_hashes: app.global.json,
             found: Vec::new(),
         };

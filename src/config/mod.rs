@@ -1,19 +1,17 @@
 //! judge.toml, and finding the problem that a name means.
 
+mod entry;
 mod schema;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use schema::{Document, Entry, File};
-use toml::Spanned;
 
 use crate::error::{Result, refuse};
 use crate::formats::{self, built_in, folder};
-use crate::problem::{Draft, Expectation, Listed, Overrides, Stated, Statement};
-use crate::spec::SpecSource;
-use crate::toolchain::{Cache, Language, Languages, ProgramSpec};
-use crate::verdict::Verdict;
+use crate::problem::{Draft, Overrides, Stated};
+use crate::toolchain::{Cache, Language, Languages};
 use crate::{embedded, files, text};
 
 pub const FILE_NAME: &str = "judge.toml";
@@ -62,7 +60,7 @@ impl Config {
             languages.define(name.get_ref(), language).map_err(|cause| document.error(name.span(), cause))?;
         }
         for entry in file.problems.values() {
-            check_entry(entry, &document)?;
+            entry::check_entry(entry, &document)?;
         }
         Ok(Self { document, file, languages })
     }
@@ -145,90 +143,4 @@ impl Config {
             ..Overrides::default()
         }
     }
-
-    fn configured_draft(&self, name: &str, entry: &Entry) -> Result<Draft> {
-        let game = entry.builtin.as_ref().map(|game| built_in::load(game.get_ref())).transpose()?;
-        let mut draft = match (game.flatten(), &entry.package) {
-            (Some(game), _) => game,
-            (None, Some(package)) => formats::load(&self.existing(package)?, self.defaults())?,
-            (None, None) => Draft { layers: vec![self.defaults()], ..Draft::blank(name) },
-        };
-        draft.name = name.into();
-        if let Some(tests) = &entry.tests {
-            folder::replace_tests(&mut draft, self.existing(tests)?)?;
-        }
-        if let Some(statement) = &entry.statement {
-            draft.statement = Some(Statement::File(self.existing(statement)?));
-        }
-        let program = |text: &String| ProgramSpec::new(text, self.document.folder());
-        draft.layers.push(Overrides {
-            stated: Stated::AsKey,
-            time: entry.time_limit.map(|limit| limit.0),
-            memory: entry.memory_limit.map(|limit| limit.0),
-            output: entry.output_limit.map(|limit| limit.0),
-            program_time: entry.program_time_limit.map(|limit| limit.0),
-            spec: entry.spec.as_ref().map(|spec| SpecSource::of(spec, self.document.folder())),
-            narrowing: Vec::new(),
-            generator: entry.generator.as_ref().map(program),
-            reference: entry.reference.as_ref().map(program),
-            validator: entry.validator.as_ref().map(program),
-            checker: entry.checker.as_ref().map(program),
-            interactor: entry.interactor.as_ref().map(program),
-            protocol: entry.protocol,
-            tolerance: entry.tolerance.map(|tolerance| tolerance.0),
-            io: entry.io,
-            input_file: entry.input_file.clone(),
-            output_file: entry.output_file.clone(),
-        });
-        draft.solutions.extend(entry.solutions.iter().map(Spanned::get_ref).map(|solution| Listed {
-            program: program(&solution.program),
-            expectation: Expectation::Declared {
-                verdict: solution.expect.unwrap_or(Verdict::of(solution.reason)),
-                reason: solution.reason,
-            },
-        }));
-        Ok(draft)
-    }
-
-    fn existing(&self, stated: &Spanned<PathBuf>) -> Result<PathBuf> {
-        let path = self.document.folder().join(stated.get_ref());
-        let missing = || {
-            self.document.error(
-                stated.span(),
-                format!("{} does not exist; paths are relative to this file", path.display()),
-            )
-        };
-        if files::or_current(&path).exists() { Ok(path) } else { Err(missing()) }
-    }
-}
-
-/// What the types alone do not rule out.
-fn check_entry(entry: &Entry, document: &Document) -> Result<()> {
-    if let Some(name) = &entry.builtin {
-        if !built_in::names().contains(&name.get_ref().as_str()) {
-            return Err(document.error(
-                name.span(),
-                format!(
-                    "no built-in problem is named `{name}`; {}",
-                    text::suggest(name.get_ref(), &built_in::names())
-                ),
-            ));
-        }
-        if entry.package.is_some() {
-            return Err(document.error(name.span(), "a problem is `builtin` or a `package`, not both"));
-        }
-    }
-    for solution in &entry.solutions {
-        let cause = match (solution.get_ref().expect, solution.get_ref().reason) {
-            (Some(verdict), Some(reason)) if reason.verdict() != verdict => {
-                format!("the reason `{reason}` goes with {}, not {verdict}", reason.verdict())
-            }
-            (verdict, reason) if verdict.unwrap_or(Verdict::of(reason)) == Verdict::JudgeError => {
-                "JE is the problem's fault, so no solution can expect it".into()
-            }
-            _ => continue,
-        };
-        return Err(document.error(solution.span(), cause));
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The keys of judge.toml, and errors that point into the file.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::error::{Error, Result};
-use crate::problem::{FileName, Io, Protocol, parse_tolerance};
+use crate::problem::{FileName, Io, Objective, Pattern, Protocol, ScoreRule, parse_tolerance};
 use crate::text;
 use crate::toolchain::Language;
 use crate::units::{Size, parse_duration};
@@ -57,7 +58,40 @@ pub struct Entry {
     pub io: Option<Io>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
+    pub passes: Option<NonZeroU32>,
+    pub reject: Option<Pattern>,
+    pub score: Option<Pattern>,
+    pub objective: Option<Objective>,
+    pub grader: Option<Spanned<PathBuf>>,
+    pub groups: Vec<Spanned<Group>>,
     pub solutions: Vec<Spanned<Solution>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Group {
+    pub name: String,
+    pub tests: Option<OneOrMore<String>>,
+    pub points: f64,
+    pub scoring: Option<ScoreRule>,
+    #[serde(default)]
+    pub depends_on: Vec<String>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected one value, or a list of them")]
+pub enum OneOrMore<T> {
+    One(T),
+    More(Vec<T>),
+}
+
+impl<T> OneOrMore<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::More(more) => more,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -66,6 +100,8 @@ pub struct Solution {
     pub program: String,
     pub expect: Option<Verdict>,
     pub reason: Option<Reason>,
+    /// A number, or the two ends of a range.
+    pub score: Option<OneOrMore<f64>>,
 }
 
 /// A value written as on the command line, and refused in the same words.

@@ -40,6 +40,7 @@ pub fn load(folder: &Path) -> Result<Draft> {
 /// Gives a problem the tests at or below a folder, in place of its own.
 pub fn replace_tests(draft: &mut Draft, folder: PathBuf) -> Result<()> {
     draft.tests = tests_among(files::walk(&folder)?);
+    draft.scoring.groups = None;
     draft.tests.iter_mut().for_each(|test| test.extras = draft.extras.clone());
     let if_empty = format!("no .in file is in {}", folder.display());
     draft.test_folder = Some(TestFolder { path: folder, trees: &[""], if_empty });

@@ -1,5 +1,6 @@
 //! What one worker needs to judge cases: its helper processes and a scratch folder.
 
+use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
@@ -8,9 +9,12 @@ use std::path::{Path, PathBuf};
 
 use super::stand_in::{StandIn, TestData};
 use crate::cancel::Cancel;
-use crate::error::{OrMachine, Result};
+use crate::error::{Error, OrMachine, Result};
 use crate::problem::Problem;
 use crate::process::{Command, Finished, Launcher, Limits, Sandbox, Streams};
+
+/// How many runs of the solution a tool may have at one time.
+const MOST_AT_ONCE: usize = 16;
 
 /// Serves one solution. Each part is made when it is first needed.
 pub struct Bench {
@@ -19,8 +23,27 @@ pub struct Bench {
     /// By the working folder that each is for, if it needs one. They go before the scratch folder does.
     stand_ins: BTreeMap<Option<OsString>, Option<StandIn>>,
     for_programs: Option<(Launcher, PathBuf)>,
+    /// For the runs of a solution that a tool starts. Each is borrowed while it has one.
+    for_hosted: [RefCell<Option<Launcher>>; MOST_AT_ONCE],
     /// Whether to look, after a win, if the solution waits for more. One answer is enough.
     pub(super) watches_for_lingering: bool,
+}
+
+pub(super) struct Spares<'a> {
+    slots: &'a [RefCell<Option<Launcher>>],
+    cancel: &'a Cancel,
+}
+
+impl<'a> Spares<'a> {
+    pub fn take(&self, sandbox: Option<&Sandbox>) -> Result<RefMut<'a, Launcher>> {
+        let Some(mut slot) = self.slots.iter().find_map(|slot| slot.try_borrow_mut().ok()) else {
+            return Err(Error::Judge(format!(
+                "the interactor runs over {MOST_AT_ONCE} copies of the solution at once, which is not supported"
+            )));
+        };
+        let launcher = slot.take().map_or_else(|| Launcher::new(sandbox, None, self.cancel), Ok)?;
+        Ok(RefMut::map(slot, |slot| slot.insert(launcher)))
+    }
 }
 
 pub(super) enum Solver<'a> {
@@ -35,6 +58,7 @@ impl Bench {
             for_solution: None,
             stand_ins: BTreeMap::new(),
             for_programs: None,
+            for_hosted: Default::default(),
             watches_for_lingering: true,
         }
     }
@@ -112,7 +136,12 @@ impl Bench {
         Ok((solution_launcher(&mut self.for_solution, sandbox, &self.cancel)?, programs))
     }
 
-    fn scratch_path(&mut self, name: &str) -> Result<PathBuf> {
+    pub(super) fn for_host(&mut self) -> Result<(&mut Launcher, Spares<'_>)> {
+        let programs = &mut programs_launcher(&mut self.for_programs, &self.cancel)?.0;
+        Ok((programs, Spares { slots: &self.for_hosted, cancel: &self.cancel }))
+    }
+
+    pub(super) fn scratch_path(&mut self, name: &str) -> Result<PathBuf> {
         Ok(programs_launcher(&mut self.for_programs, &self.cancel)?.1.join(name))
     }
 

@@ -1,7 +1,7 @@
 //! A test that has been loaded, and what came of judging it.
 
 use crate::events::{Effort, Stage};
-use crate::problem::{DEFAULT_DIE_SEED, Extras, Family, Input, Role, Test};
+use crate::problem::{Claim, DEFAULT_DIE_SEED, Extras, Family, Input, Role, Test};
 use crate::process::{Finished, Start, Usage};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
@@ -16,6 +16,8 @@ pub struct Case {
     pub answer: Option<Vec<u8>>,
     pub extras: Extras,
     pub warning: Option<String>,
+    /// What the problem's program kept from the pass before must stay.
+    pub is_later_pass: bool,
 }
 
 /// A failure before the solution could run, with the words of the program that failed.
@@ -33,6 +35,8 @@ pub struct Outcome {
     pub start: Start,
     pub usage: Usage,
     pub effort: Option<Effort>,
+    pub claim: Option<Claim>,
+    pub score: Option<f64>,
     pub suspended: bool,
     /// Which limit a pass came near.
     pub near_miss: Option<String>,

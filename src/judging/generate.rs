@@ -3,7 +3,7 @@
 use super::{Bench, Case, Defect, Loader, Objection, Strictness, Unloaded};
 use crate::digest;
 use crate::error::{Error, Result, refuse};
-use crate::problem::{Family, Format, Input, LAST_SEED, Role};
+use crate::problem::{Family, Format, Input, Inputs, LAST_SEED, Role};
 
 /// How many inputs a format draws for one seed, while validators refuse them.
 const MOST_DRAWS: u64 = 200;
@@ -28,6 +28,7 @@ impl Loader<'_> {
                 })?;
             }
             (Some(format), None) => self.draw_legal(bench, format, case, family, seed)?,
+            (None, _) if matches!(inputs, Inputs::Empty) => {}
             (None, _) => {
                 let input = self.run_generator(bench, seed)?.map_err(Unloaded::Defect)?;
                 self.admit(bench, case, input, Strictness::Lenient)?;

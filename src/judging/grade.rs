@@ -22,6 +22,8 @@ impl Jury {
         attempt: &mut Attempt,
     ) -> Result<()> {
         match grader {
+            // Its own score is all that there is to go by.
+            Grader::Tokens(_) if case.answer.is_none() && self.problem.scoring.pattern.is_some() => {}
             Grader::Tokens(_) => {
                 attempt.findings.wrong_answer = self.difference(case, output).map(|difference| {
                     Fault::new(Reason::WrongOutput, difference.describe(&place(case, &difference)))
@@ -52,10 +54,10 @@ impl Jury {
         output: &[u8],
         attempt: &mut Attempt,
     ) -> Result<()> {
-        let call = Call::to_checker(bench, checker, case, output)?;
+        let call = Call::to_checker(&self.problem, bench, checker, case, output)?;
         let finished = bench.run_program(&self.problem, &call.command, call.stdin)?;
         let printed_rejection = reads_as_rejection(&finished.output);
-        let response = call.response(finished);
+        let response = call.response(finished)?;
         match response.ruling {
             Ruling::Accepts => {
                 attempt.outcome.warning =

@@ -1,10 +1,10 @@
 //! A problem with its own programs built.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Bench, Defect, Loader, Reach, TestData};
 use crate::error::{Error, Result, refuse};
-use crate::problem::{Extras, Mode, Problem, Role, Skip, SkipCause, Supply, Tool};
+use crate::problem::{Extras, Mode, Problem, Role, Skip, SkipCause, Supply, Tool, Twins};
 use crate::process::{Command, stack_shortfall};
 use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Unavailable};
 use crate::verdict::Fault;
@@ -14,6 +14,8 @@ pub struct Jury {
     pub problem: Problem,
     pub(super) supply: Supply<Program>,
     pub(super) mode: Mode<Program>,
+    pub(super) group_grader: Option<Program>,
+    twins: Arc<OnceLock<Twins>>,
     /// What no solution or reference may overwrite.
     pub test_data: TestData,
     reach: Arc<Reach>,
@@ -87,6 +89,9 @@ impl Jury {
         is_needed: impl Fn(Role) -> bool,
     ) -> Result<Self, NotBuilt> {
         let mode = problem.mode.try_map(&mut |role, spec| build(problem, toolchain, role, spec))?;
+        let of_groups = problem.scoring.grader.as_ref().filter(|_| is_needed(Role::GroupGrader));
+        let group_grader =
+            of_groups.map(|spec| build(problem, toolchain, Role::GroupGrader, spec)).transpose()?;
         let (supply, left_out) = build_supply(problem, toolchain, is_needed)?;
         let programs = crate::problem::programs_of(&supply, &mode);
         let of_programs = programs.into_iter().filter_map(|(_, program)| program.warning.clone());
@@ -99,6 +104,8 @@ impl Jury {
             problem: problem.clone(),
             supply,
             mode,
+            group_grader,
+            twins: Arc::default(),
             test_data,
             reach: Arc::default(),
             left_out,
@@ -114,6 +121,10 @@ impl Jury {
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         crate::problem::programs_of(&self.supply, &self.mode).into_iter().map(|(_, program)| program)
+    }
+
+    pub fn twins(&self) -> &Twins {
+        self.twins.get_or_init(|| Twins::among(&self.problem.tests))
     }
 
     pub fn loader(&self) -> Loader<'_> {

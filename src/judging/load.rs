@@ -48,7 +48,7 @@ impl Loader<'_> {
         strictness: Strictness,
     ) -> Result<Result<Case, Box<(Case, Defect)>>> {
         let mut case = Case::empty(test);
-        let die_seed = |default| self.problem.mode.has_die().then(|| test.die_seed.unwrap_or(default));
+        let die_seed = |default| self.problem.has_die().then(|| test.die_seed.unwrap_or(default));
         let (origin, input, answer) = match &test.source {
             Source::Generated { seed, family, sha256 } => {
                 case.seed = die_seed(*seed).or(Some(*seed));

@@ -8,8 +8,11 @@ mod draws;
 mod explain;
 mod generate;
 mod grade;
+mod group;
+mod hosted;
 mod jury;
 mod load;
+mod passes;
 mod protocol;
 mod reach;
 mod refereed;
@@ -44,6 +47,7 @@ struct Attempt {
     was_reading: bool,
     /// An external interactor had not spoken since the solution last did, so a deadlock may be its fault.
     interactor_was_silent: bool,
+    appraisal: passes::Appraisal,
     outcome: Outcome,
 }
 
@@ -55,6 +59,7 @@ impl Attempt {
             situation: None,
             was_reading: false,
             interactor_was_silent: false,
+            appraisal: passes::Appraisal::NONE,
             outcome: Outcome::default(),
         }
     }
@@ -78,11 +83,11 @@ impl Jury {
     /// Garbage is not the solution's fault. So after MLE it gets a run with a keener collector,
     /// which counts if it comes as far as an answer.
     pub fn judge(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Outcome> {
-        let outcome = self.judge_once(bench, solution, case)?;
+        let outcome = self.judge_passes(bench, solution, case)?;
         let Some(lean) = (outcome.reason() == Some(Reason::Memory)).then(|| solution.lean()).flatten() else {
             return Ok(outcome);
         };
-        let again = self.judge_once(bench, &lean, case)?;
+        let again = self.judge_passes(bench, &lean, case)?;
         Ok(if matches!(Verdict::of(again.reason()), Verdict::Accepted | Verdict::WrongAnswer) {
             again
         } else {
@@ -90,14 +95,14 @@ impl Jury {
         })
     }
 
-    fn judge_once(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Outcome> {
-        let attempt = match &self.mode {
+    fn attempt(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Attempt> {
+        Ok(match &self.mode {
             Mode::Batch { streams, grader } => batch::run(self, bench, solution, streams, grader, case)?,
             Mode::Refereed { .. } => refereed::run(self, bench, solution, case)?,
+            Mode::Hosted { interactor } => hosted::run(self, bench, solution, interactor, case)?,
             Mode::Interactive { interactor, grader } => {
                 relay::run(self, bench, solution, interactor, grader.as_ref(), case)?
             }
-        };
-        Ok(attempt.close(solution))
+        })
     }
 }

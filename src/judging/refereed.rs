@@ -6,7 +6,7 @@ use super::{Attempt, Bench, Case, Jury};
 use crate::error::{Error, Result};
 use crate::events::Effort;
 use crate::problem::{Referee, Tail, Task};
-use crate::process::{Activity, Child, Clock, Stop, Wake};
+use crate::process::{Activity, Child, Clock, Launcher, Stop, Wake};
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 
@@ -21,7 +21,8 @@ pub fn run(jury: &Jury, bench: &mut Bench, solution: &Program, case: &Case) -> R
     };
     let command = jury.solution_command(bench, solution, &case.extras)?;
     let watch = if bench.watches_for_lingering { LINGERING_WATCH } else { Duration::ZERO };
-    let mut child = bench.for_solution(solution.sandbox.as_ref())?.start(
+    let mut child = Launcher::start(
+        bench.for_solution(solution.sandbox.as_ref())?,
         &command,
         jury.problem.limits.for_solution(b""),
         referee.sent(),

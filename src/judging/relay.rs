@@ -8,17 +8,17 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::protocol::{self, Call, Ruling};
+use super::protocol::{Call, Ruling};
 use super::{Attempt, Bench, Case, Jury, batch};
 use crate::error::Result;
 use crate::problem::{Grader, ProblemLimits, Role, Speaker, Tool, Transcript};
-use crate::process::{Activity, Child, Clock, Finished, Status, Stop, Wake};
+use crate::process::{Activity, Child, Clock, Finished, Launcher, Status, Stop, Wake};
+use crate::text;
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
-use crate::{files, text};
 
 /// Where the host does not show what the interactor waits for, this much quiet counts as asking.
-const UNSEEN_PATIENCE: Duration = Duration::from_millis(250);
+pub(super) const UNSEEN_PATIENCE: Duration = Duration::from_millis(250);
 const UNGRADED_WARNING: &str = "the interactor wrote an output file, and there is no \
     answer or checker to grade it; if it leaves the verdict to one, give --checker";
 
@@ -32,13 +32,13 @@ pub fn run(
 ) -> Result<Attempt> {
     let limits = &jury.problem.limits;
     let command = jury.solution_command(bench, solution, &case.extras)?;
-    let call = Call::to_interactor(bench, interactor, case)?;
+    let call = Call::to_interactor(&jury.problem, bench, interactor, case)?;
     let (for_solution, for_interactor) = bench.both(solution.sandbox.as_ref())?;
     let relay = Relay {
         limits,
-        acceptance: Status::Exited(protocol::of(interactor).accepting_status()),
-        interactor: for_interactor.start(&call.command, limits.programs, b"")?,
-        solution: for_solution.start(&command, limits.for_solution(case.answer()), b"")?,
+        accepts: &|finished| call.accepts(finished),
+        interactor: Launcher::start(for_interactor, &call.command, limits.programs, b"")?,
+        solution: Launcher::start(for_solution, &command, limits.for_solution(case.answer()), b"")?,
         state: State::default(),
     };
     let (finished, mut answered, state) = relay.run()?;
@@ -56,7 +56,7 @@ pub fn run(
         attempt.outcome.evidence.remarks_by = Some(Role::Interactor);
         return Ok(attempt);
     }
-    let mut response = call.response(answered);
+    let mut response = call.response(answered)?;
     if !state.has_listened && !state.end_passed_on {
         response = response.before_any_dialogue();
     }
@@ -78,8 +78,7 @@ pub fn run(
         }
     }
     if let Some(grader) = grader.filter(|_| attempt.is_clean()) {
-        let written =
-            if call.exchange.exists() { files::read(&call.exchange, files::DATA_LIMIT)? } else { Vec::new() };
+        let written = call.written()?;
         match grader {
             // Most interactors give the verdict themselves, and write nothing.
             Grader::Tokens(_) if text::is_blank(&written) => {}
@@ -100,8 +99,8 @@ pub fn run(
 
 struct Relay<'a> {
     limits: &'a ProblemLimits,
-    /// How the interactor ends when it accepts.
-    acceptance: Status,
+    /// Whether an interactor that has ended accepts.
+    accepts: &'a dyn Fn(&Finished) -> bool,
     solution: Child<'a>,
     interactor: Child<'a>,
     state: State,
@@ -117,6 +116,8 @@ struct State {
     /// The interactor's pipe is full, so the solution's queries are not being read.
     is_backed_up: bool,
     end_passed_on: bool,
+    /// Known once the interactor has ended before the solution.
+    has_accepted: Option<bool>,
     /// The interactor has read something, or was seen waiting to.
     has_listened: bool,
     was_reading: bool,
@@ -171,7 +172,12 @@ impl Relay<'_> {
         let state = &mut self.state;
         match (self.solution.status(), self.interactor.status()) {
             (Some(_), Some(_)) => true,
-            (None, Some(status)) => !state.end_passed_on && status != self.acceptance,
+            (None, Some(_)) => {
+                !state.end_passed_on
+                    && !*state.has_accepted.get_or_insert_with(|| {
+                        self.interactor.so_far().is_some_and(|ended| (self.accepts)(&ended))
+                    })
+            }
             (None, None) => false,
             (Some(status), None) if state.end_passed_on => status != Status::Exited(0),
             // The interactor may yet reject what a stopped solution had said, but a flood of
@@ -203,7 +209,7 @@ impl Relay<'_> {
 
         let doing = solution.inspect()?;
         let is_thinking = match asking {
-            Activity::Running | Activity::Sleeping => !interactor.has_ended(),
+            Activity::Running | Activity::Sleeping | Activity::Blocked => !interactor.has_ended(),
             Activity::Unseen => state.solution_spoke_last && state.unseen < limits.programs.time,
             Activity::Stuck | Activity::Reading => false,
         };

@@ -19,6 +19,7 @@ impl Jury {
         let is_users = self.mode.streams().is_some() && !matches!(self.supply.oracle, Oracle::Rules);
         is_users
             && !case.extras.limits_only
+            && outcome.score.is_none()
             && text::is_blank(case.answer())
             && text::is_blank(&outcome.evidence.output)
     }
@@ -47,7 +48,11 @@ impl Jury {
         }
         let as_file = |stream: &Stream| if *stream == Stream::Pipe { Stream::File } else { stream.clone() };
         let files = Streams { input: as_file(&streams.input), output: as_file(&streams.output) };
-        if files == *streams || reason.is_slow() || reason.verdict() == Verdict::JudgeError {
+        if files == *streams
+            || self.problem.passes > 1
+            || reason.is_slow()
+            || reason.verdict() == Verdict::JudgeError
+        {
             return Ok(None);
         }
         for _ in 0..PASSES_NEEDED {

@@ -1,13 +1,14 @@
 //! A problem as its files state it, and the settings that are laid over it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::{
-    Comparison, Conventions, Description, Extras, Format, Listed, ProblemLimits, Protocol, Skip, Statement,
-    Test, TestFolder, TimeLimit, Tool,
+    Comparison, Conventions, Description, Extras, Format, Listed, Objective, Pattern, ProblemLimits,
+    Protocol, Scoring, Skip, StatedGroup, Statement, Test, TestFolder, TimeLimit, Tool,
 };
 use crate::process::Streams;
 use crate::toolchain::ProgramSpec;
@@ -30,6 +31,9 @@ pub struct Draft {
     pub interactor: Option<Tool<ProgramSpec>>,
     /// That of a program that is added without one.
     pub protocol: Protocol,
+    pub passes: u32,
+    pub reject: Option<Pattern>,
+    pub scoring: Scoring,
     pub conventions: Conventions,
     pub extras: Extras,
     pub solutions: Vec<Listed>,
@@ -75,6 +79,12 @@ pub struct Overrides {
     pub io: Option<Io>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
+    pub passes: Option<u32>,
+    pub reject: Option<Pattern>,
+    pub score: Option<Pattern>,
+    pub objective: Option<Objective>,
+    pub grader: Option<PathBuf>,
+    pub groups: Vec<StatedGroup>,
 }
 
 /// What a batch solution's standard input and output are.
@@ -136,6 +146,9 @@ impl Draft {
             checkers: Vec::new(),
             interactor: None,
             protocol: Protocol::Testlib,
+            passes: 1,
+            reject: None,
+            scoring: Scoring::default(),
             conventions: Conventions::default(),
             extras: Extras::default(),
             solutions: Vec::new(),

@@ -14,6 +14,31 @@ use crate::verdict::{Reason, Verdict};
 pub struct Listed {
     pub program: ProgramSpec,
     pub expectation: Expectation,
+    pub promises: Vec<Promise>,
+}
+
+/// What a group must get. The empty name is the run as a whole.
+#[derive(Clone)]
+pub struct Promise {
+    pub group: String,
+    pub promised: Promised,
+}
+
+#[derive(Clone, Copy)]
+pub enum Promised {
+    Verdict(Grade),
+    Score([f64; 2]),
+    /// Any score but this, which is the best.
+    Below(f64),
+    /// This, or there is a warning.
+    Best(f64),
+}
+
+impl Promised {
+    pub fn show_range(range: [f64; 2]) -> String {
+        let [least, most] = range.map(crate::units::show_score);
+        if least == most { least } else { format!("{least} to {most}") }
+    }
 }
 
 #[derive(Clone)]

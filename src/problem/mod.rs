@@ -5,25 +5,32 @@ mod comparison;
 mod draft;
 pub mod edits;
 mod expectation;
+mod group;
+mod idle;
 mod input;
 mod limits;
 mod programs;
 mod resolve;
+mod score;
 mod test;
 pub mod text_edits;
 mod transcript;
+mod twins;
 
 use std::fmt;
 use std::path::PathBuf;
 
 pub use comparison::{Comparison, Difference, parse_tolerance};
 pub use draft::{Draft, FileName, Io, Origin, Overrides, OwnRules, Stated};
-pub use expectation::{Bound, Expectation, Grade, Listed, Requirement};
+pub use expectation::{Bound, Expectation, Grade, Listed, Promise, Promised, Requirement};
+pub use group::{Combination, Group, Mark, Member, Rule, ScoreRule, StatedGroup, VerdictRule};
 pub use input::{Description, Family, Format, Input, InputError, InputFormat, Puzzle, Referee, Tail, Task};
 pub use limits::{Margins, ProblemLimits, TimeLimit};
 pub use programs::{Grader, Inputs, Mode, Oracle, Protocol, Role, Supply, Tool, programs_of};
+pub use score::{Claim, Objective, Pattern, Scoring, Worth, is_within};
 pub use test::{DEFAULT_DIE_SEED, Extras, LAST_SEED, Source, Test, TestFolder};
 pub use transcript::{Speaker, Transcript};
+pub use twins::Twins;
 
 use crate::toolchain::ProgramSpec;
 
@@ -36,6 +43,13 @@ pub struct Problem {
     pub test_folder: Option<TestFolder>,
     pub limits: ProblemLimits,
     pub mode: Mode<ProgramSpec>,
+    /// How often a solution may be run on one case.
+    pub passes: u32,
+    /// Under the plain protocol, a line that rejects, if not the usual one.
+    pub reject: Option<Pattern>,
+    pub scoring: Scoring,
+    /// A source that is built together with each solution.
+    pub grader: Option<PathBuf>,
     pub supply: Supply<ProgramSpec>,
     pub conventions: Conventions,
     /// For inputs that are not among its tests.
@@ -91,14 +105,21 @@ impl fmt::Display for Skip {
 impl Problem {
     /// Each of the problem's own programs.
     pub fn programs(&self) -> Vec<(Role, &ProgramSpec)> {
-        programs_of(&self.supply, &self.mode)
+        let of_groups = self.scoring.grader.iter().map(|grader| (Role::GroupGrader, grader));
+        programs_of(&self.supply, &self.mode).into_iter().chain(of_groups).collect()
+    }
+
+    /// Whether a case has a seed apart from its input's: of the judge's die, or for a tool.
+    pub fn has_die(&self) -> bool {
+        let takes_seed = |(role, program): (Role, &ProgramSpec)| role.rules() && program.names("seed");
+        matches!(self.mode, Mode::Refereed { .. }) || self.programs().into_iter().any(takes_seed)
     }
 
     /// A solution that the problem lists is built and run as it says, however the user names it.
     pub fn as_listed(&self, solution: ProgramSpec) -> ProgramSpec {
         match self.solutions.iter().find(|listed| listed.program.is_same_as(&solution)) {
             Some(listed) => ProgramSpec { label: solution.label, ..listed.program.clone() },
-            None => solution,
+            None => ProgramSpec { grader: self.grader.clone(), ..solution },
         }
     }
 
@@ -123,6 +144,14 @@ impl Problem {
 
     /// Whether an input can be judged without an answer file.
     pub fn can_answer(&self) -> bool {
-        !matches!((&self.supply.oracle, &self.mode), (Oracle::Files, Mode::Batch { .. }))
+        let does_without =
+            |checker: &Tool<ProgramSpec>| checker.is_explicit() && !checker.program.names("answer");
+        match (&self.supply.oracle, &self.mode) {
+            (Oracle::Files, Mode::Batch { grader: Grader::Checkers(checkers), .. }) => {
+                checkers.iter().all(does_without)
+            }
+            (Oracle::Files, Mode::Batch { .. }) => self.scoring.pattern.is_some(),
+            _ => true,
+        }
     }
 }

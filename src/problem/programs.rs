@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Format};
 use crate::process::Streams;
+use crate::toolchain::ProgramSpec;
 use crate::verdict::Reason;
 
 /// What one of the problem's own programs does.
@@ -16,6 +17,7 @@ pub enum Role {
     Validator,
     Checker,
     Interactor,
+    GroupGrader,
 }
 
 /// How a checker, interactor or validator is called, and what its exit status means.
@@ -24,6 +26,7 @@ pub enum Role {
 pub enum Protocol {
     Testlib,
     Kattis,
+    Plain,
 }
 
 /// A program that gives rulings.
@@ -57,6 +60,10 @@ pub enum Mode<P> {
         interactor: Tool<P>,
         grader: Option<Grader<P>>,
     },
+    /// The interactor starts the solution itself, as often as it likes.
+    Hosted {
+        interactor: Tool<P>,
+    },
 }
 
 /// How a case gets its input and its answer.
@@ -71,6 +78,8 @@ pub struct Supply<P> {
 #[derive(Debug, Clone)]
 pub enum Inputs<P> {
     None,
+    /// The interactor needs none, so every seed's is empty.
+    Empty,
     /// The format makes them.
     Described(Format),
     Program(P),
@@ -88,8 +97,19 @@ pub enum Oracle<P> {
 }
 
 impl Role {
-    pub const ALL: [Self; 5] =
-        [Self::Generator, Self::Reference, Self::Validator, Self::Checker, Self::Interactor];
+    pub const ALL: [Self; 6] = [
+        Self::Generator,
+        Self::Reference,
+        Self::Validator,
+        Self::Checker,
+        Self::Interactor,
+        Self::GroupGrader,
+    ];
+
+    /// Whether it gives rulings on a solution's output.
+    pub fn rules(self) -> bool {
+        matches!(self, Self::Checker | Self::Interactor)
+    }
 
     /// The reason of the judge error that its failure is.
     pub fn reason(self) -> Reason {
@@ -99,6 +119,7 @@ impl Role {
             Self::Validator => Reason::Validator,
             Self::Checker => Reason::Checker,
             Self::Interactor => Reason::Interactor,
+            Self::GroupGrader => Reason::Grader,
         }
     }
 }
@@ -121,6 +142,13 @@ pub fn programs_of<'a, P>(supply: &'a Supply<P>, mode: &'a Mode<P>) -> Vec<(Role
     };
     let (Ok(_), Ok(_)) = (supply.try_map(&mut list), mode.try_map(&mut list));
     programs
+}
+
+impl Tool<ProgramSpec> {
+    /// Whether it gets only the arguments that its command has.
+    pub fn is_explicit(&self) -> bool {
+        self.protocol == Protocol::Plain || self.program.has_placeholders()
+    }
 }
 
 impl<P> Tool<P> {
@@ -154,6 +182,9 @@ impl<P> Mode<P> {
                 Mode::Batch { streams: streams.clone(), grader: grader.try_map(convert)? }
             }
             Self::Refereed { controls } => Mode::Refereed { controls },
+            Self::Hosted { interactor } => {
+                Mode::Hosted { interactor: interactor.try_map(Role::Interactor, convert)? }
+            }
             Self::Interactive { interactor, grader } => Mode::Interactive {
                 interactor: interactor.try_map(Role::Interactor, convert)?,
                 grader: grader.as_ref().map(|grader| grader.try_map(convert)).transpose()?,
@@ -164,7 +195,7 @@ impl<P> Mode<P> {
     pub fn grader(&self) -> Option<&Grader<P>> {
         match self {
             Self::Batch { grader, .. } => Some(grader),
-            Self::Refereed { .. } => None,
+            Self::Refereed { .. } | Self::Hosted { .. } => None,
             Self::Interactive { grader, .. } => grader.as_ref(),
         }
     }
@@ -172,13 +203,15 @@ impl<P> Mode<P> {
     pub fn streams(&self) -> Option<&Streams> {
         match self {
             Self::Batch { streams, .. } => Some(streams),
-            Self::Refereed { .. } | Self::Interactive { .. } => None,
+            Self::Refereed { .. } | Self::Interactive { .. } | Self::Hosted { .. } => None,
         }
     }
 
-    /// Whether the judge rolls a die, which has a seed of its own.
-    pub fn has_die(&self) -> bool {
-        matches!(self, Self::Refereed { .. })
+    pub fn interactor(&self) -> Option<&Tool<P>> {
+        match self {
+            Self::Interactive { interactor, .. } | Self::Hosted { interactor } => Some(interactor),
+            Self::Batch { .. } | Self::Refereed { .. } => None,
+        }
     }
 }
 
@@ -187,6 +220,7 @@ impl<P> Supply<P> {
         Ok(Supply {
             inputs: match &self.inputs {
                 Inputs::None => Inputs::None,
+                Inputs::Empty => Inputs::Empty,
                 Inputs::Described(format) => Inputs::Described(format.clone()),
                 Inputs::Program(generator) => Inputs::Program(convert(Role::Generator, generator)?),
                 Inputs::ProgramIn(generator, format) => {
@@ -206,7 +240,7 @@ impl<P> Supply<P> {
 
     /// Without the programs that a command will not run, so that they are not built.
     pub fn only(mut self, is_needed: impl Fn(Role) -> bool) -> Self {
-        if !is_needed(Role::Generator) {
+        if !is_needed(Role::Generator) && self.inputs.generator().is_some() {
             self.inputs = Inputs::new(None, self.inputs.format().cloned());
         }
         if !is_needed(Role::Reference) && matches!(self.oracle, Oracle::Reference(_)) {
@@ -235,14 +269,14 @@ impl<P> Inputs<P> {
     pub fn format(&self) -> Option<&Format> {
         match self {
             Self::Described(format) | Self::ProgramIn(_, format) => Some(format),
-            Self::None | Self::Program(_) => None,
+            Self::None | Self::Empty | Self::Program(_) => None,
         }
     }
 
     pub fn generator(&self) -> Option<&P> {
         match self {
             Self::Program(generator) | Self::ProgramIn(generator, _) => Some(generator),
-            Self::None | Self::Described(_) => None,
+            Self::None | Self::Empty | Self::Described(_) => None,
         }
     }
 

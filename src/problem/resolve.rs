@@ -1,23 +1,32 @@
 //! From a draft and the flags to a problem. A setting that would have no effect is refused here.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use super::{
-    Draft, Grader, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem, Protocol, Stated, Supply,
-    Tool,
+    Draft, Grader, Group, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem, Protocol, Source,
+    Stated, StatedGroup, Supply, Test, Tool,
 };
 use crate::error::{Result, refuse};
-use crate::process::{Stream, Streams};
+use crate::process::Stream;
 use crate::toolchain::ProgramSpec;
 
 /// The user's settings that are still in force, each with where it was written.
 #[derive(Default)]
-struct Chosen {
+pub(super) struct Chosen {
     generator: Option<ProgramSpec>,
-    reference: Option<(ProgramSpec, Stated)>,
-    checker: Option<Stated>,
-    tolerance: Option<(f64, Stated)>,
-    io: Option<(Io, Stated)>,
-    input_file: Option<Stated>,
-    output_file: Option<Stated>,
+    pub reference: Option<(ProgramSpec, Stated)>,
+    pub checker: Option<Stated>,
+    pub tolerance: Option<(f64, Stated)>,
+    pub io: Option<(Io, Stated)>,
+    pub input_file: Option<Stated>,
+    pub output_file: Option<Stated>,
+    pub passes: Option<Stated>,
+    pub reject: Option<Stated>,
+    pub score: Option<Stated>,
+    pub objective: Option<Stated>,
+    grader: Option<PathBuf>,
+    groups: Vec<StatedGroup>,
 }
 
 impl Draft {
@@ -30,7 +39,9 @@ impl Draft {
         for layer in std::mem::take(&mut self.layers) {
             self.lay(layer, &mut chosen);
         }
+        self.settle_groups(&chosen.groups)?;
         self.check_grading(&chosen)?;
+        self.check_tools(&chosen)?;
         self.check_streams(&chosen)?;
         let mut warnings = Vec::new();
         if let Some((tolerance, stated)) = chosen.tolerance {
@@ -43,11 +54,19 @@ impl Draft {
                 *comparison = comparison.with_tolerance(tolerance);
             }
         }
+        let inputs = self.settle_inputs(chosen.generator)?;
+        self.conventions.fresh_folder |= self.passes > 1;
+        self.scoring.objective =
+            self.scoring.objective.or(self.scoring.pattern.as_ref().map(|_| Default::default()));
+        for listed in &mut self.solutions {
+            listed.program.grader.clone_from(&chosen.grader);
+        }
         let grader = match self.checkers.is_empty() {
             true => Grader::Tokens(self.comparison),
             false => Grader::Checkers(self.checkers),
         };
         let mode = match (self.interactor, self.rules) {
+            (Some(interactor), _) if interactor.program.names("solution") => Mode::Hosted { interactor },
             (Some(interactor), _) => {
                 Mode::Interactive { grader: leaves_a_file(&interactor).then_some(grader), interactor }
             }
@@ -55,7 +74,10 @@ impl Draft {
             (None, _) => Mode::Batch { streams: self.streams, grader },
         };
         let oracle = match (chosen.reference, self.rules) {
-            (Some((reference, _)), _) => Oracle::Reference(reference),
+            (Some((reference, _)), _) => {
+                let grader = chosen.grader.clone().filter(|_| !reference.stands_alone());
+                Oracle::Reference(ProgramSpec { grader, ..reference })
+            }
             (None, OwnRules::Answers) => Oracle::Rules,
             (None, _) => Oracle::Files,
         };
@@ -66,17 +88,60 @@ impl Draft {
             test_folder: self.test_folder,
             limits,
             mode,
-            supply: Supply {
-                inputs: Inputs::new(chosen.generator, self.format),
-                validators: self.validators,
-                oracle,
-            },
+            passes: self.passes,
+            reject: self.reject,
+            scoring: self.scoring,
+            grader: chosen.grader,
+            supply: Supply { inputs, validators: self.validators, oracle },
             conventions: self.conventions,
             extras: self.extras,
             solutions: self.solutions,
             skips: self.skips,
             warnings,
         })
+    }
+
+    /// Each test takes its group and worth from the first group that it is in.
+    fn settle_groups(&mut self, stated: &[StatedGroup]) -> Result<()> {
+        if !stated.is_empty() {
+            self.scoring.groups = Some(Group::as_stated(stated, &self.tests)?);
+        }
+        let places: HashMap<_, _> = (self.scoring.groups.iter().flat_map(Group::tests).rev())
+            .map(|(group, test, worth)| (test, (group, worth)))
+            .collect();
+        for test in &mut self.tests {
+            if let Some(&(group, worth)) = places.get(test.name.as_str()) {
+                (test.group, test.extras.worth) = ((!group.is_empty()).then(|| group.into()), worth);
+            }
+        }
+        Ok(())
+    }
+
+    /// A tool that is not given an input runs once, or once a seed.
+    fn settle_inputs(&mut self, generator: Option<ProgramSpec>) -> Result<Inputs<ProgramSpec>> {
+        let inputs = Inputs::new(generator, self.format.take());
+        let Some(tool) =
+            self.interactor.as_ref().filter(|tool| tool.is_explicit() && !tool.program.names("input"))
+        else {
+            return Ok(inputs);
+        };
+        let has_inputs = !self.tests.is_empty() || inputs.can_generate();
+        if has_inputs && tool.program.names("solution") {
+            return Ok(inputs);
+        }
+        if inputs.can_generate() {
+            refuse!(
+                "the inputs of {} would not reach the interactor {}; write {{input}} where it takes a file",
+                self.name,
+                tool.program.label
+            );
+        }
+        // A saved failure is its own only test.
+        if !self.conventions.derived_answers {
+            let source = Source::Given { path: PathBuf::new(), input: [].into() };
+            (self.tests, self.scoring.groups) = (vec![Test::new("run", source)], None);
+        }
+        Ok(Inputs::Empty)
     }
 
     /// The last spec is the one in force, and its inputs replace those of a generator beneath it.
@@ -168,70 +233,27 @@ impl Draft {
                 (None, None) => {}
             }
         }
+        let stated = |is_given: bool, before: Option<Stated>| is_given.then_some(layer.stated).or(before);
+        chosen.passes = stated(layer.passes.is_some(), chosen.passes);
+        chosen.reject = stated(layer.reject.is_some(), chosen.reject);
+        chosen.score = stated(layer.score.is_some(), chosen.score);
+        chosen.objective = stated(layer.objective.is_some(), chosen.objective);
+        self.passes = layer.passes.unwrap_or(self.passes);
+        self.reject = layer.reject.or(self.reject.take());
+        self.scoring.pattern = layer.score.or(self.scoring.pattern.take());
+        self.scoring.objective = layer.objective.or(self.scoring.objective);
+        chosen.grader = layer.grader.or(chosen.grader.take());
+        chosen.groups.extend(layer.groups);
         chosen.io = layer.io.map(|io| (io, layer.stated)).or(chosen.io);
         chosen.generator = layer.generator.or(chosen.generator.take());
         chosen.reference = layer.reference.map(|program| (program, layer.stated)).or(chosen.reference.take());
         chosen.tolerance = layer.tolerance.map(|tolerance| (tolerance, layer.stated)).or(chosen.tolerance);
     }
-
-    fn check_grading(&self, chosen: &Chosen) -> Result<()> {
-        let checker = ("checker", chosen.checker);
-        let tolerance = ("tolerance", chosen.tolerance.map(|(_, stated)| stated));
-        let reference = ("reference", chosen.reference.as_ref().map(|(_, stated)| *stated));
-        let (idle, why) = match (&self.interactor, self.rules, self.checkers.first()) {
-            (None, OwnRules::Referee { .. }, _) => (
-                vec![checker, tolerance, reference],
-                "the judge referees each move, and compares no output".into(),
-            ),
-            (Some(interactor), ..) if !leaves_a_file(interactor) => (
-                vec![checker, tolerance],
-                format!(
-                    "the interactor {} gives the whole verdict under its protocol",
-                    interactor.program.label
-                ),
-            ),
-            (.., Some(checker)) => {
-                (vec![tolerance], format!("the checker {} says what is close enough", checker.program.label))
-            }
-            _ => return Ok(()),
-        };
-        self.refuse_idle(idle, &why)
-    }
-
-    fn check_streams(&self, chosen: &Chosen) -> Result<()> {
-        let io_unless =
-            |true_anyway| ("io", chosen.io.filter(|(io, _)| *io != true_anyway).map(|(_, stated)| stated));
-        if self.is_interactive() {
-            let idle = vec![
-                io_unless(Io::Pipe),
-                ("input-file", chosen.input_file),
-                ("output-file", chosen.output_file),
-            ];
-            return self.refuse_idle(idle, "a dialogue goes through pipes");
-        }
-        match &self.streams {
-            Streams { input: Stream::Named(input), output: Stream::Named(output) } if input == output => {
-                refuse!(
-                    "the input and output files of {} are both named {input}; they must differ",
-                    self.name
-                )
-            }
-            Streams { input: Stream::Named(_), output: Stream::Named(_) } => {
-                self.refuse_idle(vec![io_unless(Io::File)], "its input and output are both named files")
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn refuse_idle(&self, settings: Vec<(&str, Option<Stated>)>, why: &str) -> Result<()> {
-        match settings.into_iter().find_map(|(setting, stated)| Some(stated?.spell(setting))) {
-            Some(setting) => refuse!("{setting} has no effect on {}: {why}; remove it", self.name),
-            None => Ok(()),
-        }
-    }
 }
 
 /// Whether it can leave a file for a grader.
-fn leaves_a_file(interactor: &Tool<ProgramSpec>) -> bool {
-    interactor.protocol == Protocol::Testlib
+pub(super) fn leaves_a_file(interactor: &Tool<ProgramSpec>) -> bool {
+    let program = &interactor.program;
+    let is_given_one = if interactor.is_explicit() { program.names("output") } else { true };
+    interactor.protocol != Protocol::Kattis && is_given_one && !program.names("solution")
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Comparison, Family};
+use super::{Comparison, Family, Worth};
 
 /// So that every JSON reader keeps a seed whole.
 pub const LAST_SEED: u64 = (1 << 53) - 1;
@@ -17,6 +17,8 @@ pub struct Test {
     /// It came with the problem, so `--case` finds it.
     pub is_own: bool,
     pub die_seed: Option<u64>,
+    /// The first that it is in.
+    pub group: Option<String>,
     pub extras: Extras,
 }
 
@@ -57,6 +59,7 @@ pub struct Extras {
     pub files: Option<PathBuf>,
     /// Its output is not graded: only the limits and a clean exit are checked.
     pub limits_only: bool,
+    pub worth: Worth,
 }
 
 /// Where a problem's tests were looked for.
@@ -71,7 +74,14 @@ pub struct TestFolder {
 
 impl Test {
     pub fn new(name: impl Into<String>, source: Source) -> Self {
-        Self { name: name.into(), source, is_own: true, die_seed: None, extras: Extras::default() }
+        Self {
+            name: name.into(),
+            source,
+            is_own: true,
+            die_seed: None,
+            group: None,
+            extras: Extras::default(),
+        }
     }
 
     pub fn is_generated(&self) -> bool {

@@ -4,7 +4,7 @@ use crate::units::Size;
 
 const KEPT_AT_EACH_END: usize = 16 << 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BothEnds {
     head: Vec<u8>,
     tail: Vec<u8>,

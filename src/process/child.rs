@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::DerefMut;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,7 +24,7 @@ const BLIND: &str =
     "this host's /proc does not show a program's state, CPU time or memory, so no limit can be enforced";
 
 pub struct Child<'a> {
-    launcher: &'a mut Launcher,
+    launcher: Box<dyn DerefMut<Target = Launcher> + 'a>,
     program: PathBuf,
     pinned: Pinned,
     limits: Limits,
@@ -61,7 +62,7 @@ pub(super) enum Source {
 impl<'a> Child<'a> {
     /// With `streams`, `input` is all that the program will get.
     pub(super) fn start(
-        launcher: &'a mut Launcher,
+        mut launcher: impl DerefMut<Target = Launcher> + 'a,
         command: &Command,
         limits: Limits,
         input: &[u8],
@@ -87,7 +88,7 @@ impl<'a> Child<'a> {
         let request = Request::Start(Box::new(command.clone()), limits, streams.clone());
         launcher.channel.send_with(&request, &descriptors).or_machine(REACH_WARDEN)?;
         Ok(Self {
-            launcher,
+            launcher: Box::new(launcher),
             program: command.program.clone().into(),
             pinned: command.pinned.clone(),
             limits,
@@ -165,11 +166,21 @@ impl<'a> Child<'a> {
     /// What it is doing. It counts as waiting for input only if it has read all that was sent and
     /// has printed nothing new.
     pub fn inspect(&mut self) -> Result<Activity> {
+        let had_unread_input = self.has_unread_input();
+        Ok(match self.observe()? {
+            Activity::Stuck | Activity::Reading | Activity::Unseen if had_unread_input => Activity::Sleeping,
+            Activity::Stuck | Activity::Reading if self.input.is_none() => Activity::Sleeping,
+            Activity::Blocked => Activity::Sleeping,
+            activity => activity,
+        })
+    }
+
+    /// What it is doing, whatever the state of its input.
+    pub fn observe(&mut self) -> Result<Activity> {
         if self.has_ended() || self.stopping {
             return Ok(Activity::Running);
         }
         let printed = self.output.len();
-        let had_unread_input = self.has_unread_input();
         self.launcher.channel.send(&Request::Inspect).or_machine(REACH_WARDEN)?;
         let activity = loop {
             match self.receive()? {
@@ -179,15 +190,11 @@ impl<'a> Child<'a> {
             }
         };
         let was_open = !self.output_has_ended();
-        clock::poll_once(&mut [self], Duration::ZERO)?;
+        clock::poll_once(&mut [self], &[], Duration::ZERO)?;
         if self.output.len() > printed || self.has_ended() || was_open == self.output_has_ended() {
             return Ok(Activity::Running);
         }
-        Ok(match activity {
-            Activity::Stuck | Activity::Reading | Activity::Unseen if had_unread_input => Activity::Sleeping,
-            Activity::Stuck | Activity::Reading if self.input.is_none() => Activity::Sleeping,
-            _ => activity,
-        })
+        Ok(activity)
     }
 
     /// Counts a span of idleness against the wall limit, and stops it when that runs out.
@@ -209,18 +216,26 @@ impl<'a> Child<'a> {
 
     /// Ends it if it still runs, and gives its account.
     pub fn finish(mut self) -> Result<Finished> {
-        let Ending { status, start, usage, lacks_output_file, written } = self.end()?;
+        let ending = self.end()?;
         self.pinned.check()?;
-        if let Some(file) = &self.output_file {
-            self.output = streams::read_output(file, self.limits.output).or_machine("read an output")?;
-        }
-        let errors = std::mem::take(&mut self.errors);
+        let (output, errors) = (std::mem::take(&mut self.output), std::mem::take(&mut self.errors));
+        self.account(ending, output, errors)
+    }
+
+    /// A copy of its account, if it has ended.
+    pub fn so_far(&self) -> Option<Finished> {
+        self.account(self.ending.clone()?, self.output.clone(), self.errors.clone()).ok()
+    }
+
+    fn account(&self, ending: Ending, piped: Vec<u8>, errors: BothEnds) -> Result<Finished> {
+        let Ending { status, start, usage, lacks_output_file, written } = ending;
+        let filed = self.output_file.as_ref().map(|file| streams::read_output(file, self.limits.output));
         Ok(Finished {
             status,
             start,
             usage,
             limits: self.limits,
-            output: std::mem::take(&mut self.output),
+            output: filed.unwrap_or(Ok(piped)).or_machine("read an output")?,
             errors_size: errors.total(),
             errors: errors.into_bytes(),
             idle: self.idle,

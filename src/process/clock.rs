@@ -1,8 +1,9 @@
 //! Waiting on running programs, with a tick at which idleness is measured.
 
+use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, Timespec, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 use super::child::{Child, Source};
@@ -66,8 +67,17 @@ impl Clock {
     }
 
     pub fn wait(&mut self, children: &mut [&mut Child<'_>]) -> Result<Wake> {
+        self.wait_with(children, &[])
+    }
+
+    /// Like [`Clock::wait`]. It is news too if one of `others` is ready.
+    pub fn wait_with(
+        &mut self,
+        children: &mut [&mut Child<'_>],
+        others: &[(BorrowedFd<'_>, PollFlags)],
+    ) -> Result<Wake> {
         let remaining = self.period.saturating_sub(self.last_tick.elapsed());
-        let had_news = poll_once(children, remaining)?;
+        let had_news = poll_once(children, others, remaining)?;
         if had_news && !remaining.is_zero() {
             return Ok(Wake::News);
         }
@@ -83,7 +93,11 @@ impl Clock {
 }
 
 /// Waits for any of the children's sources, and attends to those that are ready.
-pub(super) fn poll_once(children: &mut [&mut Child<'_>], timeout: Duration) -> Result<bool> {
+pub(super) fn poll_once(
+    children: &mut [&mut Child<'_>],
+    others: &[(BorrowedFd<'_>, PollFlags)],
+    timeout: Duration,
+) -> Result<bool> {
     const SOURCES: [Source; 4] = [Source::Warden, Source::Stdout, Source::Stderr, Source::Input];
     let mut owners = Vec::with_capacity(8);
     let mut watched = Vec::with_capacity(8);
@@ -95,6 +109,7 @@ pub(super) fn poll_once(children: &mut [&mut Child<'_>], timeout: Duration) -> R
             }
         }
     }
+    watched.extend(others.iter().map(|&(descriptor, event)| PollFd::from_borrowed_fd(descriptor, event)));
     match poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) {
         Ok(0) => return Ok(false),
         Err(Errno::INTR) => return Ok(true),

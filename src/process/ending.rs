@@ -17,6 +17,17 @@ pub struct Usage {
     pub memory: Size,
 }
 
+impl Usage {
+    /// Of two runs that each had the limits to themselves.
+    pub fn greatest(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     Exited(i32),
@@ -58,6 +69,26 @@ pub struct Finished {
 }
 
 impl Finished {
+    /// The account of a program that never ran.
+    pub fn unstarted(limits: Limits) -> Self {
+        let (start, usage, output, errors, errors_size, idle, suspended, lacks_output_file, written) =
+            Default::default();
+        let status = Status::Stopped(Stop::Unneeded);
+        Self {
+            status,
+            start,
+            usage,
+            limits,
+            output,
+            errors,
+            errors_size,
+            idle,
+            suspended,
+            lacks_output_file,
+            written,
+        }
+    }
+
     pub fn over_memory(&self) -> bool {
         self.usage.memory > self.limits.memory
     }
@@ -78,6 +109,14 @@ impl Finished {
             }
             _ => None,
         }
+    }
+
+    /// Whether it kept its limits, and exited with 0 or was no longer needed.
+    pub fn is_blameless(&self) -> bool {
+        matches!(self.status, Status::Exited(0) | Status::Stopped(Stop::Unneeded))
+            && !self.over_memory()
+            && !self.over_output()
+            && !self.over_time()
     }
 
     /// What became of it, as the rest of a sentence that begins with its name.

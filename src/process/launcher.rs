@@ -1,5 +1,6 @@
 //! The judge's handle on one warden.
 
+use std::ops::DerefMut;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Stdio;
@@ -112,8 +113,18 @@ impl Launcher {
     }
 
     /// Starts a program to talk with. As much of `input` as fits awaits it in the pipe.
-    pub fn start(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Child<'_>> {
-        Child::start(self, command, limits, input, None)
+    pub fn start<'a>(
+        this: impl DerefMut<Target = Self> + 'a,
+        command: &Command,
+        limits: Limits,
+        input: &[u8],
+    ) -> Result<Child<'a>> {
+        Child::start(this, command, limits, input, None)
+    }
+
+    /// Starts a program on a fixed input, with files for its standard streams.
+    pub fn start_on_files(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Child<'_>> {
+        Child::start(self, command, limits, input, Some(&Streams::FILES))
     }
 
     /// Runs a program on a fixed input until it ends or passes a limit.

@@ -12,6 +12,7 @@ mod host;
 mod launcher;
 mod pinned;
 mod protocol;
+mod proxy;
 mod sandbox;
 mod streams;
 #[allow(unsafe_code)]
@@ -33,6 +34,7 @@ pub use host::{
 };
 pub use launcher::Launcher;
 pub use pinned::Pinned;
+pub use proxy::{Caller, Proxy, serve_if_proxy};
 pub use sandbox::Sandbox;
 pub use streams::{Stream, Streams};
 pub use warden::serve_if_warden;
@@ -82,6 +84,8 @@ pub enum Activity {
     Running,
     /// Waiting for input, and provably nothing else can wake it.
     Stuck,
+    /// Waiting for pipes other than its input, or for its own children, and provably for nothing else.
+    Blocked,
     /// One thread waits for input, but another thread or a timer may yet act.
     Reading,
     /// Waiting for something other than input.

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Document, phrases};
-use crate::events::{CaseReport, Event, FailureReport, Job, Sink, SolutionReport, Stopped, Summary};
+use crate::events::{
+    CaseReport, Event, FailureReport, Job, Sink, SolutionReport, Standing, Stopped, Summary,
+};
 use crate::text::{escape, escape_lines};
+use crate::units::show_score;
 use crate::verdict::Verdict;
 
 /// Beyond this many cases with one verdict, the rest become one entry.
@@ -16,6 +19,7 @@ const MOST_LISTED: u64 = 1000;
 #[derive(Default)]
 pub struct Junit {
     is_verify: bool,
+    score: Option<f64>,
     seen: BTreeMap<Verdict, u64>,
     /// Each with its suite.
     entries: Vec<(String, TestCase)>,
@@ -30,6 +34,26 @@ impl Junit {
         self.entries.push((escape(suite), entry));
     }
 
+    /// Gives the latest entry properties.
+    fn annotate<'a>(&mut self, properties: impl Iterator<Item = (&'a str, String)>) {
+        if let Some((_, entry)) = self.entries.last_mut() {
+            entry.add_properties(properties.map(|(name, value)| Property::new(name, escape(value))));
+        }
+    }
+
+    /// An entry for each group. Under `verify` a group may be meant to fail, so its solution's entry tells.
+    fn groups(&mut self, standing: &Standing) {
+        let Some((suite, _)) = self.entries.first().cloned() else { return };
+        for group in &standing.groups {
+            let (verdict, score) = phrases::group_result(group);
+            let status =
+                group.verdict.map_or(skipped(&verdict), |verdict| status(verdict, &format!("score {score}")));
+            self.add(&suite, "groups", &group.name, status, 0.0);
+            self.annotate([("verdict", verdict), ("score", show_score(group.score))].into_iter());
+        }
+        self.score = standing.score;
+    }
+
     fn case(&mut self, case: &CaseReport) {
         let seen = self.seen.entry(case.verdict).or_default();
         *seen += 1;
@@ -40,6 +64,12 @@ impl Junit {
                 &case.case,
                 status(case.verdict, &case.message),
                 case.wall_ms,
+            );
+            self.annotate(
+                case.score
+                    .map(|score| ("score", show_score(score)))
+                    .into_iter()
+                    .chain(case.group.clone().map(|group| ("group", group))),
             );
         }
     }
@@ -58,6 +88,14 @@ impl Junit {
             (None, _) => skipped(&solution.message),
         };
         self.add(&solution.problem, &solution.problem, &solution.solution, status, solution.slowest_cpu_ms);
+        let standing = &solution.standing;
+        let groups = standing.groups.iter().map(|group| {
+            (
+                "group",
+                format!("{} {} {}", group.name, phrases::group_result(group).0, show_score(group.score)),
+            )
+        });
+        self.annotate(standing.score.map(|score| ("score", show_score(score))).into_iter().chain(groups));
     }
 
     fn summary(&mut self, summary: &Summary) {
@@ -74,6 +112,7 @@ impl Junit {
             );
         }
         summary.failures.iter().for_each(|report| self.describe(report));
+        self.groups(&summary.standing);
         if summary.stopped == Stopped::Signal {
             self.abort("the run was interrupted");
         }
@@ -155,6 +194,7 @@ impl Document for Junit {
             let mut suite = TestSuite::new(entries[0].0.as_str());
             suite.set_time(entries.iter().filter_map(|(_, entry)| entry.time).sum());
             suite.add_test_cases(entries.iter().map(|(_, entry)| entry.clone()));
+            suite.add_properties(self.score.map(|score| Property::new("score", show_score(score))));
             report.add_test_suite(suite);
         }
         report.to_string().expect("writing to a string cannot fail").into_bytes()

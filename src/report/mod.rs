@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub use console::{Console, style};
 pub use json::print_line as print_json;
 use progress::Progress;
-pub use terminal::print_error;
+pub use terminal::{comparison_text, print_error};
 
 use crate::error::{Error, Result, exit, plainly, refuse};
 use crate::events::{Event, Sink, Summary};

@@ -1,8 +1,11 @@
 //! Sentences that several reports share. They are plain text; each report escapes them its own way.
 
-use crate::events::{CaseReport, FailureReport, Play, RunInfo, Shrunk, SolutionReport, Stopped, Summary};
+use crate::events::{
+    CaseReport, FailureReport, GroupReport, Objective, Play, RunInfo, Scores, Shrunk, SolutionReport,
+    Standing, Stopped, Summary,
+};
 use crate::text::count;
-use crate::units::{Size, show_millis};
+use crate::units::{Size, rounded, show_millis, show_score};
 
 pub fn run_title(run: &RunInfo) -> String {
     match (&run.problem, &run.solution) {
@@ -89,6 +92,9 @@ pub fn facts(summary: &Summary, names_solutions: bool) -> Vec<(&'static str, Str
     let families: Vec<String> =
         summary.families.iter().map(|(family, cases)| format!("{family} {cases}")).collect();
     let facts = [
+        ("score", summary.scores.as_ref().map(total).or_else(|| score_of(&summary.standing))),
+        ("worst", summary.scores.as_ref().filter(|scores| scores.cases > 1).map(worst)),
+        ("zeros", summary.scores.as_ref().filter(|scores| scores.zeros > 0).map(zeros)),
         ("compared", (summary.uncompared > 0).then(|| compared(summary))),
         (
             "slowest",
@@ -117,6 +123,63 @@ pub fn facts(summary: &Summary, names_solutions: bool) -> Vec<(&'static str, Str
         ("rolls", summary.play.filter(|play| play.interval.is_some() || summary.ok).map(play)),
     ];
     facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))).collect()
+}
+
+fn out_of(score: f64, most: Option<f64>) -> String {
+    show_score(score) + &most.map(|most| format!(" of {}", show_score(most))).unwrap_or_default()
+}
+
+pub fn score_of(standing: &Standing) -> Option<String> {
+    standing.score.map(|score| out_of(score, standing.max_score))
+}
+
+/// Its verdict and its score.
+pub fn group_result(group: &GroupReport) -> (String, String) {
+    (
+        group.verdict.map_or("not run".into(), |verdict| verdict.to_string()),
+        out_of(group.score, group.max_score),
+    )
+}
+
+/// The score, and each group that holds no other.
+pub fn standing_in_brief(standing: &Standing) -> Option<String> {
+    let holds_others = |group: &GroupReport| {
+        standing.groups.iter().any(|other| other.name.starts_with(&format!("{}/", group.name)))
+    };
+    let in_brief = |group: &GroupReport| {
+        format!(
+            "{} {} {}",
+            group.name.trim_start_matches("secret/"),
+            group_result(group).0,
+            show_score(group.score)
+        )
+    };
+    let groups: Vec<_> = standing.groups.iter().filter(|group| !holds_others(group)).map(in_brief).collect();
+    Some(format!(
+        "score {}{}{}",
+        score_of(standing)?,
+        if groups.is_empty() { "" } else { ": " },
+        groups.join(", ")
+    ))
+}
+
+fn total(scores: &Scores) -> String {
+    let better = if scores.objective == Objective::Max { "more" } else { "less" };
+    let (total, mean) = (show_score(scores.total), show_score(rounded(scores.mean, 4)));
+    format!("{total} in total, {mean} on average over {} ({better} is better)", count(scores.cases, "case"))
+}
+
+fn worst(scores: &Scores) -> String {
+    scores
+        .worst
+        .iter()
+        .map(|worst| format!("{} ({})", show_score(worst.score), worst.case))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn zeros(scores: &Scores) -> String {
+    format!("{} scored zero, which some tools give to an illegal output", count(scores.zeros, "case"))
 }
 
 fn compared(summary: &Summary) -> String {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::groups::{Coverage, Deliver, Whole};
 use super::trial::{CaseResult, Kept, Trial};
 use super::{Journal, Seeded, Tests, blanks, timing};
 use crate::error::Result;
@@ -21,6 +22,7 @@ pub struct Audit {
     pub complaint: Option<String>,
     /// A failure that it should not have had.
     pub kept: Option<Box<Kept>>,
+    pub whole: Whole,
 }
 
 impl Audit {
@@ -50,46 +52,56 @@ impl Audit {
     }
 }
 
-fn tests_then_seeds(trial: &Trial<'_>, seeds: u64) -> [Tests; 2] {
-    let problem = &trial.jury.problem;
-    [
-        Tests::Listed(problem.tests.clone()),
-        Tests::Seeded(Seeded::first(if problem.can_stress() { seeds } else { 0 })),
-    ]
+/// Gives what came of the tests. The seeds run only if `deliver` wants more after them.
+fn tests_then_seeds(
+    trial: &Trial<'_>,
+    coverage: Coverage,
+    seeds: u64,
+    mut deliver: impl Deliver,
+) -> Result<Whole> {
+    let (stopped, whole) = trial.run_whole(coverage, &mut deliver)?;
+    if stopped == Stopped::Done && trial.jury.problem.can_stress() {
+        trial.run(&Tests::Seeded(Seeded::first(seeds)), deliver)?;
+    }
+    Ok(whole)
 }
 
-/// The tests and then the seeds, up to the first failure.
+/// The tests and then the seeds, up to the first failure. A score needs the rest of the tests too.
 pub fn declared(
     trial: &Trial<'_>,
     journal: &mut Journal<'_>,
     seeds: u64,
-    verdict: Verdict,
-    reason: Option<Reason>,
+    (verdict, reason): (Verdict, Option<Reason>),
+    wants_score: bool,
 ) -> Result<Audit> {
-    let mut audit = Audit::default();
-    for tests in tests_then_seeds(trial, seeds) {
-        let mut blanks = 0;
-        let stopped = trial.run(&tests, |mut result| {
-            blanks += u64::from(result.is_blank);
-            audit.note(journal, &result.report);
-            if verdict == Verdict::Accepted {
-                result
-                    .warnings
-                    .drain(..)
-                    .for_each(|warning| journal.warn(format!("{}: {warning}", trial.solution.label)));
-            }
-            if result.report.verdict == Verdict::Accepted {
-                return Ok(ControlFlow::Continue(()));
-            }
+    let (mut audit, mut all_are_blank) = (Audit::default(), [None, None]);
+    let whole = tests_then_seeds(trial, Coverage::AsNeeded, seeds, |mut result| {
+        let is_seeded = result.report.is_seeded;
+        if is_seeded && audit.decisive.is_some() {
+            return Ok(ControlFlow::Break(()));
+        }
+        *all_are_blank[usize::from(is_seeded)].get_or_insert(true) &= result.is_blank;
+        audit.note(journal, &result.report);
+        if verdict == Verdict::Accepted {
+            result
+                .warnings
+                .drain(..)
+                .for_each(|warning| journal.warn(format!("{}: {warning}", trial.solution.label)));
+        }
+        let got = result.report.verdict;
+        if got == Verdict::JudgeError || (got != Verdict::Accepted && audit.decisive.is_none()) {
             audit.weigh_failure(result, verdict, reason);
-            Ok(ControlFlow::Break(()))
-        })?;
-        if stopped == Stopped::Failure {
-            return Ok(audit);
         }
-        if blanks > 0 && Some(blanks) == tests.count() {
-            blanks::examine(trial, journal, &tests)?;
-        }
+        let goes_on = audit.decisive.is_none() || (wants_score && !is_seeded && audit.complaint.is_none());
+        Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    audit.whole = whole;
+    if audit.decisive.is_some() {
+        return Ok(audit);
+    }
+    let kinds = [Tests::Listed(trial.jury.problem.tests.clone()), Tests::Seeded(Seeded::first(seeds))];
+    for (tests, _) in kinds.iter().zip(all_are_blank).filter(|(_, are_blank)| *are_blank == Some(true)) {
+        blanks::examine(trial, journal, tests)?;
     }
     if verdict != Verdict::Accepted {
         audit.complaint = Some(format!(
@@ -113,23 +125,24 @@ pub fn required(
     let must_pass = requirements
         .iter()
         .any(|requirement| requirement.cases.is_none() && requirement.permitted == [Grade::Ac]);
-    for tests in tests_then_seeds(trial, if must_pass { seeds } else { 0 }) {
-        trial.run(&tests, |mut result| {
-            audit.note(journal, &result.report);
-            let (case, grade) = (&result.report.case, Grade::of(result.report.verdict));
-            let forbids = |requirement: &&Requirement| {
-                requirement.covers(case) && grade.is_none_or(|grade| !requirement.permitted.contains(&grade))
-            };
-            if let Some(broken) = requirements.iter().find(forbids) {
-                audit.blame(result, &Grade::list(&broken.permitted));
-                return Ok(ControlFlow::Break(()));
-            }
-            results.push((result.report, std::mem::take(&mut result.feedback)));
-            Ok(ControlFlow::Continue(()))
-        })?;
-        if audit.complaint.is_some() {
-            return Ok(audit);
+    let coverage = if requirements.is_empty() { Coverage::AsNeeded } else { Coverage::Everything };
+    let whole = tests_then_seeds(trial, coverage, if must_pass { seeds } else { 0 }, |mut result| {
+        audit.note(journal, &result.report);
+        let (case, grade) = (&result.report.case, Grade::of(result.report.verdict));
+        let forbids = |requirement: &&Requirement| {
+            requirement.covers(case) && grade.is_none_or(|grade| !requirement.permitted.contains(&grade))
+        };
+        let broken = requirements.iter().find(forbids).map(|broken| Grade::list(&broken.permitted));
+        if let Some(expected) = broken.or(grade.is_none().then(|| "a verdict".into())) {
+            audit.blame(result, &expected);
+            return Ok(ControlFlow::Break(()));
         }
+        results.push((result.report, std::mem::take(&mut result.feedback)));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    audit.whole = whole;
+    if audit.complaint.is_some() {
+        return Ok(audit);
     }
     let failures =
         || results.iter().map(|(report, _)| report).filter(|report| report.verdict != Verdict::Accepted);
@@ -137,6 +150,10 @@ pub fn required(
         requirements.iter().any(|requirement| requirement.is_met_by(&report.case, report.verdict))
     };
     audit.decisive = failures().find(is_required).or(failures().next()).cloned();
+    // A solution that is held to no case's verdict has the verdict of the whole.
+    if let Some(verdict) = audit.whole.verdict.filter(|_| requirements.is_empty()) {
+        audit.decisive = failures().find(|report| report.verdict == verdict).cloned();
+    }
     for requirement in requirements {
         let covered = || results.iter().filter(|(report, _)| requirement.covers(&report.case));
         audit.complaint = if !covered().any(|(report, _)| requirement.is_met_by(&report.case, report.verdict))

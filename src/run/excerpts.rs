@@ -22,10 +22,10 @@ impl<'a> Excerpts<'a> {
     pub fn story(self, JudgedCase { case, outcome }: &JudgedCase) -> Option<Story> {
         let story = match (&self.problem.mode, &case.input.puzzle) {
             _ if outcome.stage != Stage::Run => return None,
-            (Mode::Interactive { .. }, _) if outcome.fault.is_none() => {
+            (Mode::Interactive { .. } | Mode::Hosted { .. }, _) if outcome.fault.is_none() => {
                 Story { lines: text::excerpt(&outcome.evidence.transcript, self.lines), ..Story::default() }
             }
-            (Mode::Interactive { .. }, _) | (_, None) => return None,
+            (Mode::Interactive { .. } | Mode::Hosted { .. }, _) | (_, None) => return None,
             (_, Some(puzzle)) => puzzle.story(case.die_seed(), &outcome.evidence.output),
         };
         Some(story.shortened(self.lines)).filter(|story| !story.lines.is_empty())
@@ -37,22 +37,23 @@ impl<'a> Excerpts<'a> {
         let difference = jury
             .filter(|_| outcome.reason() == Some(Reason::WrongOutput))
             .and_then(|jury| jury.difference(case, &evidence.output));
+        let has_passes = self.problem.passes > 1;
         match (&self.problem.mode, difference) {
-            (Mode::Batch { .. }, Some(difference)) => sections.extend([
+            (Mode::Batch { .. }, Some(difference)) if !has_passes => sections.extend([
                 ("expected", in_context(case.answer(), difference.answer_offset + difference.common_start())),
                 (
                     "output",
                     in_context(&evidence.output, difference.output_offset + difference.common_start()),
                 ),
             ]),
-            (Mode::Batch { .. }, None) => {
+            (Mode::Batch { .. }, None) if !has_passes => {
                 let answer = if outcome.reason() == Some(Reason::Rejected) { case.answer() } else { b"" };
                 sections.extend([
                     ("expected", text::excerpt(answer, most)),
                     ("output", text::excerpt(&evidence.output, most)),
                 ]);
             }
-            (Mode::Interactive { .. }, _) => sections.push((
+            (Mode::Batch { .. } | Mode::Interactive { .. } | Mode::Hosted { .. }, _) => sections.push((
                 "transcript (< to the solution, > from it)",
                 text::excerpt(&evidence.transcript, self.lines),
             )),

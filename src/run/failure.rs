@@ -9,7 +9,7 @@ use crate::error::plainly;
 use crate::events::{Failure, FailureReport, Shrunk, Stage};
 use crate::formats::saved::{self, CaseFiles, Unsaved};
 use crate::judging::{Bench, JudgedCase, Jury};
-use crate::problem::{Mode, Problem};
+use crate::problem::{Grader, Mode, Problem};
 use crate::toolchain::{Program, ProgramSpec};
 use crate::{files, text};
 
@@ -45,7 +45,7 @@ impl FailureWriter<'_> {
         let of_saved_input =
             file(saved::INPUT).filter(|_| has_run && choice.cases.is_empty()).map(|input| TestChoice {
                 inputs: vec![input],
-                seed: failure.seed.filter(|_| self.problem.mode.has_die()),
+                seed: failure.seed.filter(|_| self.problem.has_die()),
                 limits_only: reduced.best().case.extras.limits_only,
                 ..TestChoice::default()
             });
@@ -116,7 +116,8 @@ impl FailureWriter<'_> {
     fn files_of<'c>(&self, JudgedCase { case, outcome }: &'c JudgedCase) -> CaseFiles<'c> {
         let evidence = &outcome.evidence;
         // A checker that needs no answer is still given an empty one.
-        let stand_in = matches!(self.problem.mode, Mode::Batch { .. }).then_some(&b""[..]);
+        let stand_in =
+            matches!(self.problem.mode, Mode::Batch { grader: Grader::Checkers(_), .. }).then_some(&b""[..]);
         CaseFiles {
             input: &case.input.text,
             answer: case

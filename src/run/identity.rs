@@ -27,6 +27,7 @@ pub fn describe(runner: &Runner, problem: &Problem, solution: &ProgramSpec, plan
             }
             _ => None,
         },
+        objective: problem.scoring.objective,
         found: plan.found.clone(),
         keep_going: plan.keep_going,
         sandbox: runner.conditions.sandbox.is_some(),
@@ -41,6 +42,10 @@ fn problem_hash(runner: &Runner, problem: &Problem, tests: &Tests) -> String {
         limits,
         mode,
         supply,
+        passes,
+        reject,
+        scoring,
+        grader: _,
         conventions,
         extras,
         name: _,
@@ -59,6 +64,7 @@ fn problem_hash(runner: &Runner, problem: &Problem, tests: &Tests) -> String {
         "{:?}",
         (mode, supply, limits.programs, conventions, extras, conditions.sanitize, conditions.pin)
     ));
+    digest.add(format!("{:?}", (passes, reject, &scoring.pattern, scoring.objective)));
     if let Some(seeded) = tests.seeded() {
         digest.add(seeded.family.map_or("", |family| family.name));
         digest.add(seeded.input.as_ref().map_or(&[][..], |(_, input)| input));

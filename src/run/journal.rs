@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use super::totals::{Games, Scoreboard};
 use crate::error::exit;
 use crate::events::{
-    CaseReport, Effort, Event, FailureReport, Job, Play, RunInfo, Sink, SolutionReport, Stage, Stopped,
-    Summary,
+    CaseReport, Event, FailureReport, Job, RunInfo, Sink, SolutionReport, Stage, Standing, Stopped, Summary,
 };
 use crate::problem::Skip;
 use crate::text::count;
-use crate::units::{millis, rounded};
+use crate::units::millis;
 use crate::verdict::{Reason, Verdict};
 
 const MOST_WARNINGS: usize = 50;
@@ -26,6 +26,9 @@ pub struct Journal<'a> {
     largest: Option<CaseReport>,
     near_misses: Option<(CaseReport, u64)>,
     games: Games,
+    scoreboard: Scoreboard,
+    /// Of the groups, where the problem has them. It then stands in place of the sum of the cases.
+    pub(super) standing: Option<Standing>,
     uncompared: u64,
     unmet: bool,
     warnings: Vec<String>,
@@ -46,6 +49,8 @@ impl<'a> Journal<'a> {
             largest: None,
             near_misses: None,
             games: Games::default(),
+            scoreboard: Scoreboard::default(),
+            standing: None,
             uncompared: 0,
             unmet: false,
             warnings: Vec::new(),
@@ -56,6 +61,7 @@ impl<'a> Journal<'a> {
 
     pub(super) fn begin(&mut self, info: &RunInfo) {
         (self.job, self.has_begun) = (info.command, true);
+        self.scoreboard.objective = info.objective.unwrap_or_default();
         self.sink.emit(&Event::Run(info));
     }
 
@@ -93,6 +99,9 @@ impl<'a> Journal<'a> {
         }
         if let Some(effort) = case.effort.filter(|_| has_passed && self.job != Job::Verify) {
             self.games.add(effort);
+        }
+        if let Some(score) = case.score.filter(|_| self.job != Job::Verify) {
+            self.scoreboard.add(&case.case, score);
         }
     }
 
@@ -154,7 +163,11 @@ impl<'a> Journal<'a> {
             (None, None) if !self.unmet => exit::OK,
             (None, _) => exit::FAILED,
         };
+        let scores = self.scoreboard.scores().filter(|_| self.standing.is_none());
+        let of_cases = Standing { score: scores.as_ref().map(|scores| scores.total), ..Standing::default() };
         let summary = Summary {
+            standing: self.standing.unwrap_or(of_cases),
+            scores,
             ok: exit_code == exit::OK,
             exit_code,
             stopped: if signal.is_some() { Stopped::Signal } else { stopped },
@@ -175,61 +188,5 @@ impl<'a> Journal<'a> {
         };
         self.sink.emit(&Event::Summary(&summary));
         summary
-    }
-}
-
-/// Sums over the games won, of rolls used (r) and the best expected (b).
-#[derive(Default)]
-struct Games {
-    count: u64,
-    r: f64,
-    b: f64,
-    rr: f64,
-    rb: f64,
-    bb: f64,
-}
-
-impl Games {
-    fn add(&mut self, effort: Effort) {
-        let (r, b) = (effort.rolls as f64, effort.best_expected_rolls);
-        *self = Self {
-            count: self.count + 1,
-            r: self.r + r,
-            b: self.b + b,
-            rr: self.rr + r * r,
-            rb: self.rb + r * b,
-            bb: self.bb + b * b,
-        };
-    }
-
-    /// The ratio of the sums, with the usual normal interval of a ratio estimator.
-    fn play(&self) -> Option<Play> {
-        const FEWEST_FOR_INTERVAL: u64 = 30;
-        const Z_95: f64 = 1.96;
-        let (games, ratio) = (self.count as f64, self.r / self.b);
-        let squared_residuals = (self.rr - 2.0 * ratio * self.rb + ratio * ratio * self.bb).max(0.0);
-        let margin = Z_95 * (squared_residuals * games / (games - 1.0)).sqrt() / self.b;
-        (self.count > 0).then(|| Play {
-            games: self.count,
-            mean_rolls: rounded(self.r / games, 3),
-            mean_best_expected_rolls: rounded(self.b / games, 3),
-            ratio: rounded(ratio, 4),
-            interval: (self.count >= FEWEST_FOR_INTERVAL)
-                .then(|| [ratio - margin, ratio + margin].map(|end| rounded(end, 4))),
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_interval_is_that_of_a_mean_when_every_board_is_the_same() {
-        let mut games = Games::default();
-        (0..100).for_each(|game| games.add(Effort { rolls: [8, 12][game % 2], best_expected_rolls: 10.0 }));
-        // The rolls have a standard deviation of 2.0101, so the margin is 1.96 * 2.0101 / 10 / 10.
-        let play = games.play().unwrap();
-        assert_eq!((play.ratio, play.interval), (1.0, Some([0.9606, 1.0394])));
     }
 }

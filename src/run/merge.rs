@@ -3,28 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-
 use super::Journal;
-use crate::error::{Error, Result, refuse};
-use crate::events::{CaseReport, FORMAT, Job, RunInfo, Seeds, Shard, Stage, Stopped, Summary};
-use crate::units::Size;
-use crate::{files, text};
-
-const LARGEST_FILE: Size = Size::mib(4096);
-
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Line {
-    Run(RunInfo),
-    Case(CaseReport),
-    Summary(Box<Summary>),
-    Error {
-        message: String,
-    },
-    #[serde(other)]
-    Other,
-}
+use super::results::Results;
+use crate::error::{Result, refuse};
+use crate::events::{CaseReport, Job, RunInfo, Seeds, Shard, Stopped, Summary};
 
 struct Part<'a> {
     path: &'a Path,
@@ -73,32 +55,7 @@ pub fn merge(journal: &mut Journal<'_>, paths: &[PathBuf]) -> Result<Stopped> {
 }
 
 fn read(path: &Path) -> Result<Part<'_>> {
-    let (name, bytes) = (path.display(), text::normalize(files::read(path, LARGEST_FILE)?));
-    let (mut info, mut cases, mut summary) = (None, Vec::new(), None);
-    for (number, line) in
-        (1..).zip(bytes.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty())
-    {
-        match (
-            serde_json::from_slice(line).map_err(|cause| unreadable(path, number, line, &cause))?,
-            &info,
-            &summary,
-        ) {
-            (Line::Other, ..) => {}
-            (Line::Error { message }, ..) => refuse!("{name} ended in an error: {message}"),
-            (Line::Run(run), None, _) if run.format == FORMAT => info = Some(run),
-            (Line::Run(run), None, _) => {
-                refuse!("{name} has format {}, and this judge reads format {FORMAT}; upgrade it", run.format)
-            }
-            (Line::Case(case), Some(_), None) => cases.push(migrated(case)),
-            (Line::Summary(end), Some(_), None) => summary = Some(*end),
-            _ => refuse!(
-                "{name}:{number}: this line is out of place; each file must hold the whole output of one shard"
-            ),
-        }
-    }
-    let (Some(mut info), Some(mut summary)) = (info, summary) else {
-        refuse!("{name} is cut short: it has no summary line; run that shard again")
-    };
+    let (name, Results { mut info, cases, mut summary }) = (path.display(), Results::read(path)?);
     let shard = info.shard.take().unwrap_or(Shard::WHOLE);
     let (Job::Stress, Some(Seeds { first, count: Some(count) }), true) =
         (info.command, info.seeds, (1..=shard.of).contains(&shard.index))
@@ -123,26 +80,6 @@ fn read(path: &Path) -> Result<Part<'_>> {
         summary.warnings.pop();
     }
     Ok(Part { path, info, shard, cases, summary })
-}
-
-/// Version 0.1 wrote no `stage`. It gave a case that did not run no memory, and a build no seed.
-fn migrated(case: CaseReport) -> CaseReport {
-    match (case.stage, case.memory_kib, case.seed) {
-        (Stage::Run, 0, None) => CaseReport { stage: Stage::Build, ..case },
-        (Stage::Run, 0, Some(_)) => CaseReport { stage: Stage::Load, ..case },
-        _ => case,
-    }
-}
-
-fn unreadable(path: &Path, number: usize, line: &[u8], cause: &serde_json::Error) -> Error {
-    let newer = serde_json::from_slice::<serde_json::Value>(line)
-        .is_ok_and(|line| line["format"].as_u64() > Some(FORMAT.into()));
-    let why = match cause.classify() {
-        _ if newer => "this is from a later judge; upgrade this one".into(),
-        serde_json::error::Category::Eof => "the file is cut short; run that shard again".into(),
-        _ => format!("this is not a line of `judge stress --json` ({cause})"),
-    };
-    Error::Usage(format!("{}:{number}: {why}", path.display()))
 }
 
 fn check_together(parts: &[Part<'_>]) -> Result<()> {

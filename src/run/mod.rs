@@ -2,25 +2,32 @@
 
 mod audit;
 mod blanks;
+mod compare;
 mod confirm;
 mod excerpts;
 mod failure;
 mod generate;
+mod groups;
 mod identity;
 mod journal;
 mod merge;
+mod outputs;
 mod pool;
 mod preflight;
+mod promises;
 mod repeat;
+mod results;
 mod selection;
 mod shrink;
 mod single;
 mod timing;
+mod totals;
 mod trial;
 mod verify;
 mod warmth;
 mod watched;
 
+pub use compare::{Change, Comparison, Measure, compare};
 pub use generate::{Legality, generate, validate};
 pub use journal::Journal;
 pub use merge::merge;

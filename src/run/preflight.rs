@@ -67,7 +67,7 @@ pub fn needs(problem: &Problem, tests: &Tests, role: Role) -> bool {
             test.is_generated() || test.unanswered_input().is_some() || conventions.derived_answers
         }
         Role::Validator => !(test.is_own && conventions.trusted_data),
-        Role::Checker | Role::Interactor => true,
+        Role::Checker | Role::Interactor | Role::GroupGrader => true,
     })
 }
 

@@ -106,7 +106,7 @@ impl TestChoice {
                 .seed
                 .map_or_else(|| problem.tests.clone(), |seed| vec![problem.test_of_seed(seed, family)]));
         }
-        if self.seed.is_some() && !problem.mode.has_die() {
+        if self.seed.is_some() && !problem.has_die() {
             refuse!(
                 "beside --case or --input, --seed seeds only the judge's die, and {} has none; remove it",
                 problem.name
@@ -151,7 +151,7 @@ impl SeedChoice {
             refuse!("{count} seeds cannot fill {} shards; raise --seeds", shard.of);
         }
         let input = match &self.input {
-            Some(_) if !problem.mode.has_die() => refuse!(
+            Some(_) if !problem.has_die() => refuse!(
                 "`stress --input` varies only the judge's die, and {} has none; use `judge test --input`",
                 problem.name
             ),

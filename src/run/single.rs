@@ -1,17 +1,20 @@
 //! `test`, `stress` and `replay`: one solution, its cases, and the first failure of each kind.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::excerpts::Excerpts;
 use super::failure::{FailureWriter, advise};
-use super::trial::{self, Kept, Trial};
+use super::groups::{Coverage, Whole};
+use super::outputs::Outputs;
+use super::trial::{self, CaseResult, Kept, Trial};
 use super::warmth::{Lineup, Warmth};
 use super::{
     Journal, Repeat, Runner, Tests, blanks, identity, preflight, require_validators, required, shrink, timing,
 };
 use crate::error::{Error, Result};
-use crate::events::{Event, Job, Stopped};
+use crate::events::{Event, Job, Stage, Stopped};
 use crate::judging::{Bench, JudgedCase, Jury, TestData};
 use crate::problem::{Problem, Role};
 use crate::toolchain::{Program, ProgramSpec};
@@ -29,6 +32,8 @@ pub struct Plan {
     pub is_warm: bool,
     /// Hashing a large executable takes longer than judging a case, so it is done only on demand.
     pub wants_hashes: bool,
+    /// Where each case's output is kept.
+    pub outputs: Option<PathBuf>,
     /// The files that were taken without being named.
     pub found: Vec<String>,
 }
@@ -104,13 +109,23 @@ fn run_cases(
     let (mut firsts, mut all_are_blank) = (Vec::<Kept>::new(), true);
     let (mut any_was_compared, wants_comparing) =
         (false, jury.problem.can_grade_new_inputs() && !plan.tests.as_choice(&jury.problem).limits_only);
+    let outputs = plan
+        .outputs
+        .as_deref()
+        .map(|folder| Outputs::open(folder, &jury.problem, &plan.tests))
+        .transpose()?;
     let trial = Trial {
+        keeps_outputs: outputs.is_some(),
         narrated: plan.narrated,
         warmth: plan.tests.seeded().map(|_| &warmth),
         ..Trial::new(jury, solution, pool)
     };
-    let stopped = trial.run(&plan.tests, |result| {
+    let deliver = |result: CaseResult| {
         journal.case(&result.report);
+        outputs
+            .iter()
+            .filter(|_| result.report.stage == Stage::Run)
+            .try_for_each(|outputs| outputs.save(&result.report.case, &result.output))?;
         any_was_compared |= result.report.compared;
         all_are_blank &= result.is_blank || !result.report.compared;
         result.warnings.into_iter().for_each(|warning| journal.warn(warning));
@@ -128,7 +143,15 @@ fn run_cases(
         }
         let goes_on = verdict == Verdict::Accepted || (plan.keep_going && verdict != Verdict::JudgeError);
         Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    });
+    };
+    let has_groups = jury.problem.scoring.groups.is_some() && plan.tests.seeded().is_none();
+    let ended = match has_groups && plan.tests.as_choice(&jury.problem).is_everything() {
+        true => trial.run_whole(Coverage::AsNeeded, deliver),
+        false => trial.run(&plan.tests, deliver).map(|stopped| (stopped, Whole::default())),
+    };
+    journal.standing =
+        has_groups.then(|| ended.as_ref().map(|(_, whole)| whole.standing.clone()).unwrap_or_default());
+    let stopped = ended.map(|(stopped, _)| stopped);
     if matches!(stopped, Err(Error::Usage(_) | Error::Judge(_))) {
         return stopped;
     }

@@ -62,5 +62,11 @@ fn covered(jury: &Jury, requirements: &[Requirement], bound: Bound) -> Tests {
     let counts = |name: &str| {
         requirements.iter().any(|requirement| requirement.bound == Some(bound) && requirement.covers(name))
     };
-    Tests::Listed(jury.problem.tests.iter().filter(|test| counts(&test.name)).cloned().collect())
+    let mut seen = std::collections::HashSet::new();
+    let tests = jury
+        .problem
+        .tests
+        .iter()
+        .filter(|test| counts(&test.name) && seen.insert(jury.twins().first_of(&test.name)));
+    Tests::Listed(tests.cloned().collect())
 }

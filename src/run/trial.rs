@@ -12,7 +12,7 @@ use super::{TestChoice, Tests};
 use crate::error::Result;
 use crate::events::{CaseReport, Started, Stopped};
 use crate::judging::{Bench, Case, JudgedCase, Jury, Outcome};
-use crate::problem::Problem;
+use crate::problem::{Claim, Problem};
 use crate::process::Start;
 use crate::toolchain::Program;
 use crate::units::millis;
@@ -22,6 +22,9 @@ pub struct CaseResult {
     pub report: CaseReport,
     pub warnings: Vec<String>,
     pub feedback: String,
+    pub claim: Option<Claim>,
+    /// Empty unless the trial keeps outputs.
+    pub output: Vec<u8>,
     /// It passed with an empty output and an empty answer.
     pub is_blank: bool,
     /// For a failure, and for a pass that is to be told.
@@ -32,6 +35,13 @@ pub struct CaseResult {
 pub struct Kept {
     pub judged: JudgedCase,
     pub choice: TestChoice,
+}
+
+impl CaseResult {
+    pub fn of(report: CaseReport, kept: Option<Box<Kept>>) -> Self {
+        let (warnings, feedback, claim, output, is_blank) = Default::default();
+        Self { report, warnings, feedback, claim, output, is_blank, kept }
+    }
 }
 
 impl Weighed for CaseResult {
@@ -45,7 +55,7 @@ impl Weighed for CaseResult {
                     + evidence.errors.len()
                     + 2 * evidence.transcript.len()
             });
-        of_kept + self.feedback.len()
+        of_kept + self.feedback.len() + self.output.len()
     }
 }
 
@@ -56,20 +66,29 @@ pub struct Trial<'a> {
     /// How many of the first cases are kept even if they pass.
     pub narrated: u64,
     pub warmth: Option<&'a Warmth>,
+    pub keeps_outputs: bool,
+    /// A slow verdict has held when run alone, so later ones are believed.
+    pub slowness_confirmed: AtomicBool,
 }
 
 /// The cases that run side by side. Its lock lets one run alone.
 #[derive(Default)]
 pub(super) struct Neighbours {
     lock: RwLock<()>,
-    /// A slow verdict has held when run alone, so later ones are believed.
-    slowness_confirmed: AtomicBool,
     is_shared: bool,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(jury: &'a Jury, solution: &'a Program, pool: &'a Pool) -> Self {
-        Self { jury, solution, pool, narrated: 0, warmth: None }
+        Self {
+            jury,
+            solution,
+            pool,
+            narrated: 0,
+            warmth: None,
+            keeps_outputs: false,
+            slowness_confirmed: AtomicBool::new(false),
+        }
     }
 
     pub fn run(
@@ -88,7 +107,11 @@ impl<'a> Trial<'a> {
             let is_blank = report.reason.is_none() && self.jury.is_blank(&judged);
             let JudgedCase { case, outcome } = &mut judged;
             Ok(CaseResult {
-                report: CaseReport { is_seeded: tests.seeded().is_some(), ..report },
+                report: CaseReport {
+                    is_seeded: tests.seeded().is_some(),
+                    group: test.group.clone(),
+                    ..report
+                },
                 warnings: case
                     .warning
                     .take()
@@ -97,6 +120,8 @@ impl<'a> Trial<'a> {
                     .chain(of_warmth)
                     .collect(),
                 feedback: std::mem::take(&mut outcome.evidence.feedback),
+                claim: outcome.claim,
+                output: if self.keeps_outputs { outcome.evidence.output.clone() } else { Vec::new() },
                 is_blank,
                 kept: (outcome.fault.is_some() || position < self.narrated)
                     .then(|| Box::new(Kept { judged, choice: TestChoice::of(&test) })),
@@ -112,12 +137,11 @@ impl<'a> Trial<'a> {
         neighbours: &Neighbours,
     ) -> Result<JudgedCase> {
         let mut outcome = neighbours.beside(|| self.jury.judge(bench, self.solution, &case))?;
-        if neighbours.doubts(&outcome) {
+        if neighbours.doubts(&outcome, &self.slowness_confirmed) {
             let _alone = neighbours.lock.write().unwrap_or_else(PoisonError::into_inner);
-            if neighbours.doubts(&outcome) {
+            if neighbours.doubts(&outcome, &self.slowness_confirmed) {
                 outcome = self.jury.judge(bench, self.solution, &case)?;
-                neighbours
-                    .slowness_confirmed
+                self.slowness_confirmed
                     .fetch_or(outcome.reason().is_some_and(Reason::is_slow), Ordering::Relaxed);
             }
         }
@@ -132,11 +156,11 @@ impl Neighbours {
     }
 
     /// Neighbours slow a program down through the caches and cores that they share.
-    fn doubts(&self, outcome: &Outcome) -> bool {
+    fn doubts(&self, outcome: &Outcome, slowness_confirmed: &AtomicBool) -> bool {
         let was_kept_waiting =
             outcome.reason() == Some(Reason::Cpu) && outcome.usage.wall > outcome.usage.cpu * 2;
         let is_unconfirmed =
-            outcome.reason().is_some_and(Reason::is_slow) && !self.slowness_confirmed.load(Ordering::Relaxed);
+            outcome.reason().is_some_and(Reason::is_slow) && !slowness_confirmed.load(Ordering::Relaxed);
         let slept_unwatched =
             outcome.suspended && outcome.usage.wall > outcome.usage.cpu + Duration::from_secs(1);
         slept_unwatched || (is_unconfirmed && (self.is_shared || was_kept_waiting))
@@ -167,6 +191,8 @@ pub fn report(problem: &Problem, solution: &str, JudgedCase { case, outcome }: &
         memory_kib: outcome.usage.memory.in_kib(),
         time_limit_ms: millis(problem.limits.time.in_force()),
         memory_limit_kib: problem.limits.memory.in_kib(),
+        score: outcome.score,
+        group: None,
         effort: outcome.effort,
     }
 }

@@ -4,7 +4,7 @@ use super::audit::{self, Audit};
 use super::failure::{FailureWriter, advise, source_file};
 use super::preflight::{check_answers, no_tests};
 use super::trial::{self, CaseResult, Kept, Trial};
-use super::{Journal, Named, Repeat, Runner, TestChoice, timing};
+use super::{Journal, Named, Repeat, Runner, TestChoice, promises, timing};
 use crate::error::{Result, refuse};
 use crate::events::{Job, RunInfo, SolutionReport, Stopped};
 use crate::judging::{Defect, JudgedCase, Jury, NotBuilt, Strictness};
@@ -145,9 +145,13 @@ impl Verifier<'_, '_> {
                 program.warning.iter().for_each(|warning| self.journal.warn(warning));
                 let (trial, seeds) = (Trial::new(jury, program, &self.runner.pool), self.options.seeds);
                 match &listed.expectation {
-                    Expectation::Declared { verdict, reason } => {
-                        audit::declared(&trial, self.journal, seeds, *verdict, *reason)?
-                    }
+                    Expectation::Declared { verdict, reason } => audit::declared(
+                        &trial,
+                        self.journal,
+                        seeds,
+                        (*verdict, *reason),
+                        !listed.promises.is_empty(),
+                    )?,
                     Expectation::Required { requirements, .. } => {
                         audit::required(&trial, self.journal, seeds, requirements)?
                     }
@@ -158,6 +162,9 @@ impl Verifier<'_, '_> {
         if let (Ok(program), Some(kept)) = (&program, &mut audit.kept) {
             advise(jury, program, &self.runner.pool, &mut kept.judged);
         }
+        if program.is_ok() && audit.complaint.is_none() {
+            audit.complaint = promises::first_broken(listed, &audit.whole, self.journal);
+        }
         let reason = audit.decisive.as_ref().and_then(|case| case.reason);
         self.journal.solution(&SolutionReport {
             verdict: Some(Verdict::of(reason)),
@@ -165,6 +172,7 @@ impl Verifier<'_, '_> {
             met: Some(audit.complaint.is_none()),
             case: audit.decisive.map(|case| case.case),
             cases: audit.cases,
+            standing: audit.whole.standing,
             slowest_cpu_ms: audit.slowest_cpu_ms,
             ..unjudged(problem, listed, audit.complaint.unwrap_or_default())
         });
@@ -187,8 +195,7 @@ impl Verifier<'_, '_> {
         audit.note(self.journal, &report);
         let choice = TestChoice { seed: problem.tests.is_empty().then_some(1), ..TestChoice::default() };
         let kept = Some(Box::new(Kept { judged, choice }));
-        let result =
-            CaseResult { report, warnings: Vec::new(), feedback: String::new(), is_blank: false, kept };
+        let result = CaseResult::of(report, kept);
         match &listed.expectation {
             Expectation::Declared { verdict, reason } => audit.weigh_failure(result, *verdict, *reason),
             Expectation::Required { name, .. } => audit.blame(result, name),
@@ -246,5 +253,6 @@ fn unjudged(problem: &Problem, listed: &Listed, message: String) -> SolutionRepo
         cases: 0,
         slowest_cpu_ms: 0.0,
         message,
+        standing: Default::default(),
     }
 }

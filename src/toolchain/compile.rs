@@ -166,13 +166,18 @@ impl Build<'_> {
     fn readable_while_compiling(&self, template: &Template) -> Result<Option<Vec<PathBuf>>> {
         let Some(allowed) = &self.options.sandbox else { return Ok(None) };
         let root = self.root.canonicalize().or_machine("find the solution's folder")?;
+        // A grader is the first source, and has its header beside it.
+        let of_first = files::folder_of(&self.sources[0]).canonicalize().unwrap_or(root.clone());
         let is_header = |path: &PathBuf| {
             path.canonicalize().is_ok_and(|real| {
-                real.starts_with(&root) && matches!(files::extension_of(&real), "h" | "hh" | "hpp")
+                (real.starts_with(&root) || real.starts_with(&of_first))
+                    && matches!(files::extension_of(&real), "h" | "hh" | "hpp")
             })
         };
-        let headers =
-            includes::closure(&self.sources, &[])?.into_iter().map(|(path, _)| path).filter(is_header);
+        let headers = includes::closure(&self.sources, std::slice::from_ref(&of_first))?
+            .into_iter()
+            .map(|(path, _)| path)
+            .filter(is_header);
         let mut readable = headers
             .chain(self.sources.clone())
             .map(|path| files::absolute(&path))

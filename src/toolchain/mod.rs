@@ -4,6 +4,7 @@ mod build;
 mod cache;
 mod compile;
 mod compilers;
+mod grader;
 mod includes;
 mod language;
 mod precompiled;
@@ -21,7 +22,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use build::{Build, Built};
 pub use cache::Cache;
 pub use language::{Language, Languages};
-pub use program::Program;
+pub use program::{PLACEHOLDERS, Program};
 pub use rewrite::Rewrite;
 use spec::Kind;
 pub use spec::{ProgramSpec, is_binary};
@@ -121,6 +122,12 @@ impl Toolchain {
         let mut language = words.iter().find_map(|word| self.languages.of_file(Path::new(word)));
         let (mut can_sanitize, mut warning) = (false, None);
         let built = match spec.resolve(&words, &self.languages)? {
+            Kind::Executable(_) | Kind::Tool(_) | Kind::Scripts(_) if spec.grader.is_some() => {
+                refuse!(
+                    "a grader is built together with the solution, so {} must be a source file",
+                    spec.label
+                )
+            }
             Kind::Executable(path) => plain(files::absolute(&path)?, vec![files::absolute(&path)?]),
             Kind::Tool(name) => match self.find(&name, &spec.folder) {
                 Some(tool) => plain(tool.clone(), tools::installation(&tool)),
@@ -130,15 +137,7 @@ impl Toolchain {
             Kind::Sources { language: found, root, sources } => {
                 (language, can_sanitize) = (Some(found), found.sanitize.is_some() && found.build.is_some());
                 warning = self.misplaced_flag(spec, &words[1..], found);
-                Build {
-                    toolchain: self,
-                    language: found,
-                    root,
-                    sources,
-                    entry: spec.entry.as_deref(),
-                    options,
-                }
-                .run()?
+                self.build_sources(spec, found, root, sources, options)?
             }
             Kind::Scripts(root) => scripts::build(self, &root, options)?,
             Kind::Foreign(why) => Err(Unavailable::NotInstalled(why)),
@@ -180,6 +179,29 @@ impl Toolchain {
         }))
     }
 
+    fn build_sources(
+        &self,
+        spec: &ProgramSpec,
+        language: &Language,
+        root: PathBuf,
+        sources: Vec<PathBuf>,
+        options: &Options,
+    ) -> Result<Result<Built, Unavailable>> {
+        let build = Build { toolchain: self, language, root, sources, entry: spec.entry.as_deref(), options };
+        let Some(grader) = spec.grader_in(language)? else { return build.run() };
+        // An interpreted grader imports the solution by its name.
+        let beside_solution = files::absolute(&build.root)?;
+        let (language, sources) =
+            (&grader::with_grader(language, &grader)?, [vec![grader], build.sources].concat());
+        let mut built = Build { language, sources, root: build.root, ..build }.run()?;
+        if let Ok(Built { command, .. }) = &mut built {
+            command.env.extend(
+                ["PYTHONPATH", "NODE_PATH"].map(|name| (name.into(), beside_solution.clone().into())),
+            );
+        }
+        Ok(built)
+    }
+
     /// Words after a source file's name go to the program, though some look like a compiler's.
     fn misplaced_flag(
         &self,
@@ -208,6 +230,7 @@ impl Toolchain {
             .named_files()
             .into_iter()
             .chain(included.flatten())
+            .chain(spec.grader.clone())
             .partition(|file| self.languages.of_file(file).is_some());
         let language = sources.first().and_then(|source| self.languages.of_file(source));
         let search = language

@@ -1,8 +1,13 @@
 //! A built program, and the commands that start it.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use super::language::Template;
 use crate::process::{Command, Sandbox};
 
-const SEED_PLACEHOLDER: &str = "{seed}";
+/// What the command of a checker or interactor may name.
+pub const PLACEHOLDERS: [&str; 6] = ["input", "output", "answer", "feedback", "seed", "solution"];
 
 /// A program that is ready to start.
 #[derive(Clone)]
@@ -25,10 +30,7 @@ impl Program {
         Some(Self { command: self.lean.clone()?, lean: None, ..self.clone() })
     }
 
-    pub fn with_arguments(
-        &self,
-        arguments: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
-    ) -> Command {
+    pub fn with_arguments(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Command {
         let mut command = self.command.clone();
         command.args.extend(arguments.into_iter().map(Into::into));
         command
@@ -36,13 +38,28 @@ impl Program {
 
     /// The seed goes in place of `{seed}`, or else last.
     pub fn with_seed(&self, seed: u64) -> Command {
-        let mut command = self.command.clone();
-        let first = command.args.len() - self.own_arguments;
-        for argument in &mut command.args[first..] {
-            *argument = argument.to_string_lossy().replace(SEED_PLACEHOLDER, &seed.to_string()).into();
+        match self.names("seed") {
+            true => self.filled(&[("seed", vec![seed.to_string().into()])].into()),
+            false => self.with_arguments([seed.to_string()]),
         }
-        if command.args == self.command.args {
-            command.args.push(seed.to_string().into());
+    }
+
+    fn own_arguments(&self) -> &[OsString] {
+        &self.command.args[self.command.args.len() - self.own_arguments..]
+    }
+
+    pub fn names(&self, placeholder: &str) -> bool {
+        self.own_arguments().iter().any(|word| word.to_string_lossy().contains(&format!("{{{placeholder}}}")))
+    }
+
+    /// With values in place of the placeholders among the user's own words.
+    pub fn filled(&self, values: &BTreeMap<&str, Vec<OsString>>) -> Command {
+        let mut command = self.command.clone();
+        command.args.truncate(command.args.len() - self.own_arguments);
+        for word in self.own_arguments() {
+            command.args.extend(
+                word.to_str().map_or(vec![word.clone()], |word| Template(vec![word.into()]).fill(values)),
+            );
         }
         command
     }

@@ -23,6 +23,8 @@ pub struct ProgramSpec {
     /// It is source code, whatever its extension and permissions.
     pub is_source: bool,
     pub rewrite: Rewrite,
+    /// A source to build it with, from the current folder.
+    pub grader: Option<PathBuf>,
 }
 
 pub(super) enum Kind<'a> {
@@ -73,6 +75,15 @@ impl ProgramSpec {
                 refuse!("{}: there is no such file, and as a command line it has a {cause}", self.text)
             }
         }
+    }
+
+    /// Whether its command has this placeholder.
+    pub fn names(&self, placeholder: &str) -> bool {
+        self.text.contains(&format!("{{{placeholder}}}")) && !self.folder.join(&self.text).exists()
+    }
+
+    pub fn has_placeholders(&self) -> bool {
+        super::program::PLACEHOLDERS.iter().any(|name| self.names(name))
     }
 
     /// The files that its words name, the program itself among them.

@@ -118,7 +118,7 @@ fn a_checkers_exit_status_means_what_its_protocol_says() {
     for code in [0, 1] {
         let partial =
             format!("test cat --checker './actor \"warn:partially correct ({code}) half\" exit:{code} --'");
-        assert_eq!(folder.json(&partial).says("scoring is not supported").verdict(), "JE checker");
+        assert_eq!(folder.json(&partial).says("gave points").column("score"), [format!("{code}.0")]);
     }
     folder.judge("test cat --checker 'echo WA'").exits(0).says("printed a rejection");
     let crashed =

@@ -160,9 +160,8 @@ fn interactive_packages_work_in_both_formats() {
 #[test]
 fn problems_that_cannot_be_judged_rightly_are_refused_by_name() {
     for (metadata, name) in [
-        ("type: scoring".to_owned(), "scoring"),
+        (format!("{MODERN}type: submit-answer"), "submit-answer"),
         ("validation: custom score".into(), "scoring"),
-        (format!("{MODERN}type: [interactive, multi-pass]"), "multi-pass"),
         ("problem_format_version: 2031-01".into(), "2031-01"),
         ("validation: custom".into(), "has none"),
         ("limits: [".into(), "problem.yaml"),

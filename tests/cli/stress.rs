@@ -168,7 +168,9 @@ fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
         "read players _; [ $players = 0 ] && exit; cksum >> seen; [ $(sort -u seen | wc -l) -gt 2 ] && touch stuck && sleep 30; echo 0",
     );
     let judge = folder
-        .command("stress dice ./solution --family marathon --seeds 1 --time-limit 60s --shrink-for 5m --json")
+        .command(
+            "stress dice ./solution --family marathon --seeds 1 --time-limit 60s --shrink-for 5m -j1 --json",
+        )
         .spawn()
         .unwrap();
     eventually("shrinking has taken a step", || folder.path("stuck").exists());

@@ -10,7 +10,7 @@ use super::metadata::Metadata;
 use super::{Version, default_comparison, read_yaml, scalar, words};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::problem::{Extras, Source, Test};
+use crate::problem::{Extras, Source, Test, Worth};
 
 pub const GROUPS: [&str; 2] = ["sample", "secret"];
 
@@ -25,6 +25,20 @@ struct Settings {
     output_validator_args: Option<Value>,
 }
 
+/// A folder under data/, or data/ itself.
+pub struct Node {
+    /// From data/.
+    pub name: String,
+    /// Its testdata.yaml and test_group.yaml, where it has them.
+    pub files: Vec<PathBuf>,
+    pub children: Vec<Child>,
+}
+
+pub enum Child {
+    Test(String),
+    Folder(Node),
+}
+
 struct Reader<'a> {
     data: PathBuf,
     metadata: &'a Metadata,
@@ -34,24 +48,31 @@ struct Reader<'a> {
     open: Vec<PathBuf>,
 }
 
-pub fn tests(package: &Path, metadata: &Metadata, compares_itself: bool) -> Result<Vec<Test>> {
+pub fn tests(package: &Path, metadata: &Metadata, compares_itself: bool) -> Result<(Vec<Test>, Node)> {
     let mut reader =
         Reader { data: package.join("data"), metadata, compares_itself, tests: Vec::new(), open: Vec::new() };
     let top = reader.group_settings(&reader.data, &Settings::default())?;
+    let mut root = reader.node(&reader.data);
     for group in GROUPS.map(|name| reader.data.join(name)).iter().filter(|group| group.is_dir()) {
-        reader.read_group(group, &top)?;
+        root.children.extend(reader.read_group(group, &top)?);
     }
-    Ok(reader.tests)
+    Ok((reader.tests, root))
 }
 
 impl Reader<'_> {
-    fn read_group(&mut self, group: &Path, inherited: &Settings) -> Result<()> {
+    fn node(&self, folder: &Path) -> Node {
+        let name = folder.strip_prefix(&self.data).unwrap_or(folder).to_string_lossy().into_owned();
+        let files = ["testdata.yaml", "test_group.yaml"].map(|name| folder.join(name));
+        Node { name, files: files.into_iter().filter(|file| file.exists()).collect(), children: Vec::new() }
+    }
+
+    fn read_group(&mut self, group: &Path, inherited: &Settings) -> Result<Option<Child>> {
         let real = group.canonicalize().map_err(|cause| Error::file("read", group, &cause))?;
         if self.open.iter().any(|open| open.starts_with(&real)) {
-            return Ok(());
+            return Ok(None);
         }
         self.open.push(real);
-        let settings = self.group_settings(group, inherited)?;
+        let (settings, mut node) = (self.group_settings(group, inherited)?, self.node(group));
         let mut entries = files::entries(group)?;
         entries.sort_by_key(|entry| {
             if entry.is_dir() { entry.file_name() } else { entry.file_stem() }.map(ToOwned::to_owned)
@@ -59,13 +80,13 @@ impl Reader<'_> {
         for entry in entries {
             match (entry.is_dir(), files::extension_of(&entry)) {
                 (true, "files") => {}
-                (true, _) => self.read_group(&entry, &settings)?,
-                (false, "in") => self.read_case(entry, &settings)?,
+                (true, _) => node.children.extend(self.read_group(&entry, &settings)?),
+                (false, "in") => node.children.push(self.read_case(entry, &settings)?),
                 (false, _) => {}
             }
         }
         self.open.pop();
-        Ok(())
+        Ok((!node.children.is_empty()).then_some(Child::Folder(node)))
     }
 
     fn group_settings(&self, group: &Path, inherited: &Settings) -> Result<Settings> {
@@ -84,7 +105,7 @@ impl Reader<'_> {
         })
     }
 
-    fn read_case(&mut self, input: PathBuf, group: &Settings) -> Result<()> {
+    fn read_case(&mut self, input: PathBuf, group: &Settings) -> Result<Child> {
         let settings = match self.metadata.format {
             Version::Legacy => group.clone(),
             Version::Modern => self.settings(&input.with_extension("yaml"), group)?,
@@ -97,6 +118,7 @@ impl Reader<'_> {
         let comparison = self.compares_itself.then(|| default_comparison(&checker_args)).transpose();
         let extras = Extras {
             limits_only: false,
+            worth: Worth::Nothing,
             solution_args: words(&settings.args.unwrap_or_default()),
             validator_args,
             args_by_validator,
@@ -108,7 +130,7 @@ impl Reader<'_> {
         let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
         self.tests
             .push(Test { extras, ..Test::new(name.to_string_lossy(), Source::Files { input, answer }) });
-        Ok(())
+        Ok(Child::Test(name.to_string_lossy().into()))
     }
 }
 

@@ -11,12 +11,12 @@ use serde_json::Value;
 use super::{Version, read_yaml, scalar, words};
 use crate::error::{Error, Result, refuse};
 use crate::files;
-use crate::problem::{Margins, ProblemLimits, TimeLimit};
+use crate::problem::{Margins, Objective, ProblemLimits, TimeLimit};
 use crate::process::Limits as ProgramLimits;
 use crate::units::Size;
 
 /// A key within two letters of one of these is a typo that would change verdicts.
-const JUDGING_KEYS: [&str; 12] = [
+const JUDGING_KEYS: [&str; 13] = [
     "problem_format_version",
     "validation",
     "validator_flags",
@@ -27,6 +27,7 @@ const JUDGING_KEYS: [&str; 12] = [
     "time_multiplier",
     "time_multipliers",
     "time_safety_margin",
+    "validation_passes",
     "memory",
     "output",
 ];
@@ -41,6 +42,8 @@ struct File {
     validator_flags: Value,
     limits: Option<Limits>,
     constants: Option<BTreeMap<String, Value>>,
+    grading: Option<Grading>,
+    scoring: Option<Grading>,
     #[serde(flatten)]
     others: BTreeMap<String, IgnoredAny>,
 }
@@ -57,6 +60,7 @@ struct Limits {
     output: Option<u32>,
     validation_time: Option<f64>,
     validation_memory: Option<u32>,
+    validation_passes: Option<u32>,
     #[serde(flatten)]
     others: BTreeMap<String, IgnoredAny>,
 }
@@ -68,8 +72,18 @@ struct Multipliers {
     time_limit_to_tle: Option<f64>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Grading {
+    objective: Objective,
+}
+
 pub struct Metadata {
     pub format: Version,
+    pub passes: u32,
+    pub is_scoring: bool,
+    pub has_scoring_validator: bool,
+    pub objective: Objective,
     pub is_interactive: bool,
     pub has_custom_validation: bool,
     pub validator_flags: Vec<String>,
@@ -103,9 +117,8 @@ impl Metadata {
         let traits = [words(&file.kind), words(&file.validation)].concat();
         for word in &traits {
             match word.as_str() {
-                "pass-fail" | "interactive" | "default" | "custom" => {}
-                "scoring" | "score" => refuse!("{}: scoring problems are not supported", path.display()),
-                "multi-pass" | "submit-answer" => {
+                "pass-fail" | "interactive" | "default" | "custom" | "scoring" | "score" | "multi-pass" => {}
+                "submit-answer" => {
                     refuse!("{}: {word} problems are not supported", path.display())
                 }
                 _ => refuse!("{}: `{word}` is not a known type of problem or validation", path.display()),
@@ -114,10 +127,22 @@ impl Metadata {
         if folder.join("static_validator").exists() {
             refuse!("{}: problems with a static validator are not supported", path.display());
         }
+        let has = |wanted: &str| traits.iter().any(|word| word == wanted);
+        if has("score") && !has("scoring") {
+            refuse!("{}: `validation: custom score` needs `type: scoring`", path.display());
+        }
+        let passes = if has("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
+        if has("multi-pass") && passes < 2 {
+            refuse!("{}: validation_passes must be at least 2", path.display());
+        }
         Ok(Self {
             format,
-            is_interactive: traits.iter().any(|word| word == "interactive"),
-            has_custom_validation: traits.iter().any(|word| word == "custom"),
+            passes,
+            is_scoring: has("scoring"),
+            has_scoring_validator: has("score"),
+            objective: file.grading.or(file.scoring).unwrap_or_default().objective,
+            is_interactive: has("interactive"),
+            has_custom_validation: has("custom") || has("multi-pass"),
             validator_flags: words(&file.validator_flags),
             constants: Constants::new(file.constants.unwrap_or_default()),
             limits,

@@ -1,6 +1,7 @@
 //! Kattis problem packages, in the legacy and 2025-09 formats.
 
 mod data;
+mod groups;
 mod metadata;
 mod programs;
 mod submissions;
@@ -14,7 +15,8 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result, refuse};
 use crate::files;
 use crate::problem::{
-    Comparison, Conventions, Draft, Origin, Protocol, Statement, TestFolder, Tool, parse_tolerance,
+    Comparison, Conventions, Draft, Origin, Protocol, Rule, Scoring, Statement, TestFolder, Tool,
+    parse_tolerance,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,12 +83,20 @@ pub fn load(folder: &Path) -> Result<Draft> {
         draft.comparison = default_comparison(&metadata.validator_flags).map_err(described)?;
     }
     draft.extras.checker_args.clone_from(&metadata.validator_flags);
-    draft.tests = data::tests(folder, &metadata, compares_itself)?;
+    let (tests, tree) = data::tests(folder, &metadata, compares_itself)?;
+    let groups = metadata.is_scoring.then(|| groups::load(&tree, &metadata)).transpose()?;
+    (draft.tests, draft.passes) = (tests, metadata.passes);
     let data = folder.join("data");
     let if_empty = format!("no .in file is in {}/sample or secret", data.display());
     draft.test_folder = Some(TestFolder { path: data, trees: &data::GROUPS, if_empty });
     draft.validators = programs.input_validators(&mut draft.skips)?.into_iter().map(tool).collect();
-    draft.solutions = submissions::load(&programs, metadata.format, &mut draft.skips)?;
+    draft.solutions = submissions::load(&programs, &metadata, groups.as_ref(), &mut draft.skips)?;
+    if let Some((root, _)) = groups {
+        let is_custom = root.all().iter().any(|group| matches!(group.rule, Rule::Program(_)));
+        let grader = is_custom.then(|| programs.grader()).transpose()?;
+        draft.scoring =
+            Scoring { objective: Some(metadata.objective), pattern: None, groups: Some(root), grader };
+    }
     Ok(draft)
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Version;
 use super::metadata::{Constants, Metadata};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::files;
 use crate::problem::{Skip, SkipCause};
 use crate::toolchain::{ProgramSpec, Rewrite};
@@ -47,6 +47,15 @@ impl Programs<'_> {
             }
         }
         Ok(validators)
+    }
+
+    pub fn grader(&self) -> Result<ProgramSpec> {
+        match &self.list("graders")?[..] {
+            [only] => Ok(self.spec(only, None)),
+            _ => {
+                refuse!("{}: `grading: custom` needs exactly one program in graders/", self.package.display())
+            }
+        }
     }
 
     pub fn submission(&self, path: &Path, language: Option<&str>) -> Result<ProgramSpec> {

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobMatcher;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::metadata::Metadata;
 use super::programs::Programs;
 use super::{Version, read_yaml};
 use crate::error::{Error, Result, refuse};
-use crate::files;
+use crate::files::{self, glob};
 use crate::problem::Grade::{self, Ac, Rte, Tle, Wa};
-use crate::problem::{Bound, Expectation, Listed, Requirement, Skip};
+use crate::problem::{Bound, Expectation, Group, Listed, Objective, Promise, Promised, Requirement, Skip};
 
 const ANY: [Grade; 4] = [Ac, Wa, Tle, Rte];
 
@@ -25,6 +26,7 @@ struct Entry {
     required: Option<Vec<Grade>>,
     message: Option<String>,
     use_for_time_limit: Value,
+    score: Value,
     /// Globs of test cases, among keys that do not bear on judging.
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
@@ -71,10 +73,8 @@ impl Entry {
 
     fn requirements(&self, format: Version) -> Result<Vec<Requirement>, String> {
         let mut requirements = Vec::from_iter(self.requirement(None, format));
-        for (key, value) in self
-            .others
-            .iter()
-            .filter(|(key, _)| !matches!(key.as_str(), "authors" | "model_solution" | "score"))
+        for (key, value) in
+            self.others.iter().filter(|(key, _)| !matches!(key.as_str(), "authors" | "model_solution"))
         {
             let nested = Self::deserialize(value)
                 .map_err(|cause| format!("`{key}` is not a known key or a rule for test cases: {cause}"))?;
@@ -82,9 +82,41 @@ impl Entry {
         }
         Ok(requirements)
     }
+
+    /// Of the groups that `pattern` matches, or with none of the whole.
+    fn promises(&self, root: &Group, pattern: Option<&str>) -> Result<Vec<Promise>, String> {
+        let ends = self.score.as_array().map_or(std::slice::from_ref(&self.score), Vec::as_slice);
+        let range = match ends.iter().map(Value::as_f64).collect::<Option<Vec<_>>>().as_deref() {
+            _ if self.score.is_null() => None,
+            Some(&[score]) => Some([score; 2]),
+            Some(&[least, most]) if least <= most => Some([least, most]),
+            _ => return Err("`score` is a number, or a range such as [30, 70]".into()),
+        };
+        let matcher = pattern.map(glob).transpose()?;
+        let mut names: Vec<_> = root.all().iter().map(|group| group.name.as_str()).collect();
+        names.retain(|name| {
+            matcher.as_ref().is_some_and(|matcher| !name.is_empty() && matcher.is_match(name))
+        });
+        names.extend(names.is_empty().then(|| pattern.unwrap_or_default()));
+        let promise = |name: &str| Some(Promise { group: name.into(), promised: Promised::Score(range?) });
+        let mut promises: Vec<_> = names.into_iter().filter_map(promise).collect();
+        for (key, value) in self.others.iter().filter(|(key, _)| *key != "authors") {
+            promises.extend(
+                Self::deserialize(value).map_or(Ok(Vec::new()), |nested| nested.promises(root, Some(key)))?,
+            );
+        }
+        Ok(promises)
+    }
 }
 
-pub fn load(programs: &Programs<'_>, format: Version, skips: &mut Vec<Skip>) -> Result<Vec<Listed>> {
+/// `groups` is a scoring problem's root, with the version whose rules it follows.
+pub fn load(
+    programs: &Programs<'_>,
+    metadata: &Metadata,
+    groups: Option<&(Group, Version)>,
+    skips: &mut Vec<Skip>,
+) -> Result<Vec<Listed>> {
+    let format = metadata.format;
     let file = programs.package.join("submissions/submissions.yaml");
     let entries: BTreeMap<String, Option<Entry>> = read_yaml(&file, |text| text)?;
     let in_file = |cause| Error::Usage(format!("{}: {cause}", file.display()));
@@ -97,17 +129,38 @@ pub fn load(programs: &Programs<'_>, format: Version, skips: &mut Vec<Skip>) -> 
     {
         for path in programs.list(&format!("submissions/{folder}"))? {
             let name = format!("{folder}/{}", files::name_of(&path));
+            let of_folder = groups
+                .and_then(|(root, rules)| promises_of_folder(&folder, root, *rules, metadata.objective));
+            let default =
+                Entry::of_folder(&folder, format).filter(|_| of_folder.is_none() || folder == "accepted");
             let entries = match domjudge_expectation(&path)? {
                 Some(own) => vec![own],
-                None => entries_for(&name, &folder, &entries, format).map_err(in_file)?,
+                None => {
+                    entries_for(&name, &folder, &entries, default.unwrap_or_default()).map_err(in_file)?
+                }
             };
+            let (title, mut promises) = of_folder.unzip();
+            let promises = promises.get_or_insert_default();
+            for entry in &entries {
+                match groups {
+                    Some((root, _)) => promises.extend(entry.promises(root, None).map_err(in_file)?),
+                    None if entry.score.is_null() => {}
+                    None => return Err(in_file("`score` is only for scoring problems".into())),
+                }
+            }
+            if let Some((root, _)) = groups.filter(|_| folder != "accepted") {
+                promises.extend(expected_grades(&path, root)?);
+            }
             let requirements = entries
                 .iter()
                 .map(|entry| entry.requirements(format))
                 .collect::<Result<Vec<_>, _>>()
                 .map_err(in_file)?
                 .concat();
-            let Some(first) = requirements.first() else {
+            let of_cases = requirements.first().map(|first| {
+                Grade::list(if first.required == ANY { &first.permitted } else { &first.required })
+            });
+            let Some(name) = of_cases.or(title).or(promises.first().map(|_| "scores".into())) else {
                 skips.push(
                     programs.unsupported(&path, format!("the format expects nothing of the folder {folder}")),
                 );
@@ -117,11 +170,69 @@ pub fn load(programs: &Programs<'_>, format: Version, skips: &mut Vec<Skip>) -> 
             let mut program = programs.submission(&path, language.as_deref())?;
             program.language = language;
             program.entry = entries.iter().find_map(|entry| entry.entrypoint.clone());
-            let name = Grade::list(if first.required == ANY { &first.permitted } else { &first.required });
-            listed.push(Listed { program, expectation: Expectation::Required { name, requirements } });
+            listed.push(Listed {
+                program,
+                expectation: Expectation::Required { name, requirements },
+                promises: std::mem::take(promises),
+            });
         }
     }
     Ok(listed)
+}
+
+/// Under the legacy rules a submission is held to the root's verdict. Gives a title for that too.
+fn promises_of_folder(
+    folder: &str,
+    root: &Group,
+    rules: Version,
+    objective: Objective,
+) -> Option<(String, Vec<Promise>)> {
+    let best = Some(root.range[usize::from(objective == Objective::Max)]).filter(|best| best.is_finite());
+    let (title, promised) = match (folder, rules) {
+        ("accepted", _) => (Ac.to_string(), [None, best.map(Promised::Best)]),
+        ("partially_accepted", _) => {
+            ("partial".into(), [Some(Promised::Verdict(Ac)), best.map(Promised::Below)])
+        }
+        (_, Version::Modern) => return None,
+        _ => {
+            let grade = *Entry::of_folder(folder, rules)?.required?.first()?;
+            (grade.to_string(), [Some(Promised::Verdict(grade)), None])
+        }
+    };
+    Some((
+        title,
+        promised.into_iter().flatten().map(|promised| Promise { group: String::new(), promised }).collect(),
+    ))
+}
+
+/// A comment that lists the verdicts of the groups of secret/, in order.
+fn expected_grades(path: &Path, root: &Group) -> Result<Vec<Promise>> {
+    let Some(list) = comment_after("@EXPECTED_GRADES@", path)? else { return Ok(Vec::new()) };
+    let mut groups = root.subgroups().filter(|group| group.name == "secret").flat_map(Group::subgroups);
+    let words = list.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let promise = |(number, word): (usize, &str)| {
+        let unknown = || {
+            Error::Usage(format!(
+                "{}: @EXPECTED_GRADES@ lists {word}, which is not AC, WA, TLE or RTE",
+                path.display()
+            ))
+        };
+        let grade = Grade::deserialize(Value::from(word)).map_err(|_| unknown())?;
+        let group = groups.next().map_or(format!("group {number}"), |group| group.name.clone());
+        Ok(Promise { group, promised: Promised::Verdict(grade) })
+    };
+    (1..).zip(words).map(promise).collect()
+}
+
+/// The rest of the first line of a submission that has this mark, in capitals.
+fn comment_after(mark: &str, path: &Path) -> Result<Option<String>> {
+    for source in if path.is_dir() { files::walk(path)? } else { vec![path.to_owned()] } {
+        let text = String::from_utf8_lossy(&files::read(&source, files::DATA_LIMIT)?).to_uppercase();
+        if let Some((_, rest)) = text.lines().find_map(|line| line.split_once(mark)) {
+            return Ok(Some(rest.into()));
+        }
+    }
+    Ok(None)
 }
 
 /// The folder's own entry replaces keys of its default. Every other match adds to it.
@@ -129,9 +240,8 @@ fn entries_for(
     name: &str,
     folder: &str,
     entries: &BTreeMap<String, Option<Entry>>,
-    format: Version,
+    default: Entry,
 ) -> Result<Vec<Entry>, String> {
-    let default = Entry::of_folder(folder, format).unwrap_or_default();
     let own = entries.get(folder).cloned().flatten().unwrap_or_default();
     let required = own.required.or(default.required.filter(|required| *required != [Ac]));
     let mut found = vec![Entry { permitted: own.permitted.or(default.permitted), required, ..own }];
@@ -146,34 +256,19 @@ fn entries_for(
 
 /// A comment that lists the verdicts permitted to the submission as a whole.
 fn domjudge_expectation(path: &Path) -> Result<Option<Entry>> {
-    let sources = if path.is_dir() { files::walk(path)? } else { vec![path.to_owned()] };
-    for source in sources {
-        let text = String::from_utf8_lossy(&files::read(&source, files::DATA_LIMIT)?).to_uppercase();
-        let Some(list) = text.lines().find_map(|line| Some(line.split_once("@EXPECTED_RESULTS@:")?.1)) else {
-            continue;
-        };
-        let mut grades = Vec::new();
-        for word in list
-            .split(|c: char| !c.is_alphabetic() && !"-_".contains(c))
-            .filter(|word| word.contains(char::is_alphabetic))
-        {
-            grades.push(match word.replace('_', "-").as_str() {
-                "CORRECT" | "ACCEPTED" => Ac,
-                "WRONG-ANSWER" | "NO-OUTPUT" | "OUTPUT-LIMIT" => Wa,
-                "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Tle,
-                "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => Rte,
-                _ => refuse!("{}: @EXPECTED_RESULTS@ lists {word}, which is not supported", source.display()),
-            });
-        }
-        return Ok(Some(Entry::of(&[&[Ac], &grades[..]].concat(), &grades)));
+    let Some(list) = comment_after("@EXPECTED_RESULTS@:", path)? else { return Ok(None) };
+    let mut grades = Vec::new();
+    for word in list
+        .split(|c: char| !c.is_alphabetic() && !"-_".contains(c))
+        .filter(|word| word.contains(char::is_alphabetic))
+    {
+        grades.push(match word.replace('_', "-").as_str() {
+            "CORRECT" | "ACCEPTED" => Ac,
+            "WRONG-ANSWER" | "NO-OUTPUT" | "OUTPUT-LIMIT" => Wa,
+            "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Tle,
+            "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => Rte,
+            _ => refuse!("{}: @EXPECTED_RESULTS@ lists {word}, which is not supported", path.display()),
+        });
     }
-    Ok(None)
-}
-
-fn glob(pattern: &str) -> Result<GlobMatcher, String> {
-    let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build();
-    glob.map(|glob| glob.compile_matcher()).map_err(|cause| cause.to_string())
+    Ok(Some(Entry::of(&[&[Ac], &grades[..]].concat(), &grades)))
 }

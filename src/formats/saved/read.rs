@@ -8,7 +8,7 @@ use super::{ANSWER, Conditions, FAILURES, INPUT, LATEST, RECORD, SAVE_FOLDER, ST
 use crate::error::{Error, Result, refuse};
 use crate::formats::built_in;
 use crate::formats::kattis::Version;
-use crate::problem::{Draft, OwnRules, Source, Test, TimeLimit, Tool};
+use crate::problem::{Draft, OwnRules, Scoring, Source, Test, TimeLimit, Tool};
 use crate::process::Streams;
 use crate::toolchain::ProgramSpec;
 use crate::units::Size;
@@ -81,7 +81,9 @@ impl Saved {
 
     /// Naming the saved solution again builds and runs it as before.
     pub fn in_place_of_solution(&self, other: ProgramSpec) -> ProgramSpec {
-        Some(self.solution()).filter(|saved| saved.is_same_as(&other)).unwrap_or(other)
+        Some(self.solution())
+            .filter(|saved| saved.is_same_as(&other))
+            .unwrap_or(ProgramSpec { grader: self.solution().grader, ..other })
     }
 
     pub fn conditions(&self) -> Conditions {
@@ -112,6 +114,13 @@ impl Saved {
             interactor: record.interactor.as_ref().map(tool),
             protocol: record.protocol,
             comparison: record.comparison.load(),
+            passes: record.passes.unwrap_or(1).max(1),
+            reject: record.reject.clone(),
+            scoring: Scoring {
+                pattern: record.score.clone(),
+                objective: record.objective,
+                ..Scoring::default()
+            },
             ..self.blank()?
         };
         let limits = &mut draft.limits;

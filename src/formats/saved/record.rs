@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::problem::{Comparison, Extras, FileName, Protocol};
+use crate::problem::{Comparison, Extras, FileName, Objective, Pattern, Protocol, Worth};
 use crate::process::Stream;
 use crate::toolchain::{ProgramSpec, Rewrite};
 use crate::verdict::{Reason, Verdict};
@@ -49,6 +49,14 @@ pub struct Record {
     /// Version 0.1 had only pipes.
     #[serde(default)]
     pub streams: [StoredStream; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reject: Option<Pattern>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Pattern>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -75,6 +83,8 @@ pub struct StoredProgram {
     constants: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     included: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grader: Option<PathBuf>,
 }
 
 /// JSON has no string for a name that is not UTF-8.
@@ -110,6 +120,7 @@ pub struct StoredExtras {
     comparison: Option<StoredComparison>,
     files: Option<PathBuf>,
     limits_only: bool,
+    worth: Worth,
 }
 
 impl StoredStream {
@@ -133,24 +144,27 @@ impl StoredStream {
 
 impl StoredProgram {
     pub fn of(program: &ProgramSpec, protocol: Option<Protocol>) -> Self {
-        let ProgramSpec { text, folder, label, language, entry, is_source, rewrite } = program.clone();
+        let ProgramSpec { text, folder, label, language, entry, is_source, rewrite, grader } =
+            program.clone();
         let Rewrite { constants, included } = rewrite;
         let folder = folder
             .into_os_string()
             .into_string()
             .map_or_else(|name| StoredPath::Bytes(name.into_vec()), StoredPath::Text);
-        Self { text, folder, label, language, entry, is_source, protocol, constants, included }
+        Self { text, folder, label, language, entry, is_source, protocol, constants, included, grader }
     }
 
     /// `base` is where the judge ran when it stored this.
     pub fn load(&self, base: &Path) -> ProgramSpec {
-        let Self { text, folder, label, language, entry, is_source, constants, included, .. } = self.clone();
+        let Self { text, folder, label, language, entry, is_source, constants, included, grader, .. } =
+            self.clone();
         let folder = match folder {
             StoredPath::Text(text) => text.into(),
             StoredPath::Bytes(bytes) => OsString::from_vec(bytes),
         };
         let (folder, rewrite) = (files::shorten(&base.join(folder)), Rewrite { constants, included });
-        ProgramSpec { text, folder, label, language, entry, is_source, rewrite }
+        let grader = grader.map(|grader| base.join(grader));
+        ProgramSpec { text, folder, label, language, entry, is_source, rewrite, grader }
     }
 }
 
@@ -179,6 +193,7 @@ impl StoredExtras {
             comparison,
             files,
             limits_only,
+            worth,
         } = extras.clone();
         args_by_validator.extend((!for_all.is_empty()).then(|| (String::new(), for_all)));
         Self {
@@ -188,11 +203,12 @@ impl StoredExtras {
             comparison: comparison.map(Into::into),
             files,
             limits_only,
+            worth,
         }
     }
 
     pub fn load(&self, base: &Path) -> Extras {
-        let Self { solution_args, checker_args, mut validator_args, comparison, files, limits_only } =
+        let Self { solution_args, checker_args, mut validator_args, comparison, files, limits_only, worth } =
             self.clone();
         Extras {
             solution_args,
@@ -202,6 +218,7 @@ impl StoredExtras {
             comparison: comparison.map(StoredComparison::load),
             files: files.map(|folder| base.join(folder)),
             limits_only,
+            worth,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Conditions, FAILURES, LATEST, RECORD, SAVE_FOLDER, STDIN, WORKING_FO
 use crate::digest::Digest;
 use crate::events::{Failure, Stage, VERSION};
 use crate::files::{self, DraftFolder};
-use crate::problem::{Comparison, Extras, Grader, Mode, Origin, Problem, Protocol, Tool};
+use crate::problem::{Comparison, Extras, Grader, Origin, Problem, Protocol, Tool};
 use crate::toolchain::ProgramSpec;
 
 /// A failure to be saved.
@@ -84,10 +84,7 @@ impl Unsaved<'_> {
             Some(Grader::Tokens(comparison)) => (&[][..], *comparison),
             None => (&[][..], Comparison::default()),
         };
-        let interactor = match &problem.mode {
-            Mode::Interactive { interactor, .. } => Some(interactor),
-            _ => None,
-        };
+        let interactor = problem.mode.interactor();
         let (builtin, package, usual_protocol) = match problem.origin {
             Origin::Folder => (None, None, Protocol::Testlib),
             Origin::BuiltIn(game) => (Some(game.into()), None, Protocol::Testlib),
@@ -121,6 +118,10 @@ impl Unsaved<'_> {
             sanitize: conditions.sanitize,
             sandbox: conditions.sandbox.clone(),
             pin: conditions.pin,
+            passes: Some(problem.passes).filter(|passes| *passes > 1),
+            reject: problem.reject.clone(),
+            score: problem.scoring.pattern.clone(),
+            objective: problem.scoring.objective,
             streams: problem
                 .mode
                 .streams()

@@ -1,11 +1,10 @@
 //! Kattis: `PROGRAM input answer feedback/ < output`, where 42 accepts and 43 rejects.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use super::{Convention, Layout, Ruling};
-use crate::error::Result;
+use super::{Convention, Ruling, Said, parse_score};
 use crate::files;
-use crate::judging::{Bench, Case};
+use crate::problem::Claim;
 use crate::process::Finished;
 use crate::units::Size;
 
@@ -24,18 +23,16 @@ impl Convention for Kattis {
         true
     }
 
-    fn lay_out(&self, bench: &mut Bench, case: &Case, _: Option<&[u8]>) -> Result<Layout> {
-        let exchange = bench.folder("feedback", None)?.join("");
-        let arguments = vec![
-            bench.file("input", &case.input.text)?,
-            bench.file("answer", case.answer())?,
-            exchange.clone(),
-        ];
-        Ok(Layout { arguments, exchange, output_is_stdin: true })
+    fn arguments(&self, _: bool) -> &'static [&'static str] {
+        &["input", "answer", "feedback"]
     }
 
-    fn ruling(&self, finished: &Finished) -> Ruling {
-        match finished.exit_code() {
+    fn pipes_output(&self) -> bool {
+        true
+    }
+
+    fn ruling(&self, said: &Said<'_>) -> Ruling {
+        match said.finished.exit_code() {
             Some(42) => Ruling::Accepts,
             Some(43) => Ruling::Rejects,
             Some(0) => Ruling::GivesUp,
@@ -47,9 +44,25 @@ impl Convention for Kattis {
         false
     }
 
-    fn feedback(&self, folder: &Path) -> String {
-        let read = |name| files::read(&folder.join(name), Size::mib(8)).ok();
-        let message = read("judgemessage.txt").or_else(|| read("teammessage.txt"));
+    fn feedback(&self, said: &Said<'_>) -> String {
+        let message = read(said, "judgemessage.txt").or_else(|| read(said, "teammessage.txt"));
         String::from_utf8_lossy(&message.unwrap_or_default()).into_owned()
     }
+
+    fn claim(&self, said: &Said<'_>) -> Result<Option<Claim>, String> {
+        Ok(match (read(said, "score.txt"), read(said, "score_multiplier.txt")) {
+            (None, None) => None,
+            (Some(points), None) => Some(Claim::Points(parse_score(&points)?)),
+            (None, Some(share)) => Some(Claim::Share(parse_score(&share)?)),
+            (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".into()),
+        })
+    }
+
+    fn next_pass(&self, said: &Said<'_>) -> Option<PathBuf> {
+        Some(said.feedback_folder?.join("nextpass.in")).filter(|file| file.exists())
+    }
+}
+
+fn read(said: &Said<'_>, name: &str) -> Option<Vec<u8>> {
+    files::read(&said.feedback_folder?.join(name), Size::mib(8)).ok()
 }

@@ -1,17 +1,17 @@
 //! Calling checkers, interactors and validators, and reading their rulings. One file a protocol.
 
+mod call;
 mod kattis;
+mod plain;
 mod testlib;
 
 use std::path::{Path, PathBuf};
 
-use super::{Attempt, Bench, Case};
-use crate::error::Result;
-use crate::problem::{Protocol, Role, Tool};
-use crate::process::{Command, Finished};
+pub use call::{Call, find_score};
+
+use crate::problem::{Claim, Problem, Protocol, Tool};
+use crate::process::Finished;
 use crate::text;
-use crate::toolchain::Program;
-use crate::verdict::{Fault, Reason};
 
 /// All that differs between protocols.
 pub trait Convention {
@@ -21,20 +21,38 @@ pub trait Convention {
     fn note(&self, finished: &Finished) -> &'static str;
     /// Whether a test's own arguments are meant for programs of this kind.
     fn takes_extras(&self) -> bool;
-    /// Writes a call's files. `output` is the solution's, for a checker; an interactor has none yet.
-    fn lay_out(&self, bench: &mut Bench, case: &Case, output: Option<&[u8]>) -> Result<Layout>;
-    fn ruling(&self, finished: &Finished) -> Ruling;
+    /// What is added to a command that has no placeholders.
+    fn arguments(&self, has_answer: bool) -> &'static [&'static str];
+    /// Whether a checker gets the solution's output on its standard input.
+    fn pipes_output(&self) -> bool;
+    fn ruling(&self, said: &Said<'_>) -> Ruling;
     /// Whether a rejection may rather be the program's own death, as by a usage error.
     fn may_be_accident(&self, finished: &Finished) -> bool;
+    /// Its explanation, in a line.
+    fn words(&self, said: &Said<'_>) -> Option<String> {
+        last_words(self.feedback(said).as_bytes()).or_else(|| last_words(&said.finished.errors))
+    }
     /// What the program wrote for the jury, besides standard error.
-    fn feedback(&self, exchange: &Path) -> String;
+    fn feedback(&self, _said: &Said<'_>) -> String {
+        String::new()
+    }
+    /// An error is the rest of a sentence about the program.
+    fn claim(&self, _said: &Said<'_>) -> Result<Option<Claim>, String> {
+        Ok(None)
+    }
+    /// The file with the input of another pass, if it asks for one.
+    fn next_pass(&self, _said: &Said<'_>) -> Option<PathBuf> {
+        None
+    }
 }
 
-pub struct Layout {
-    arguments: Vec<PathBuf>,
-    /// What testlib calls the output file, or Kattis the feedback folder.
-    exchange: PathBuf,
-    output_is_stdin: bool,
+/// What a call has left to be read.
+pub struct Said<'a> {
+    problem: &'a Problem,
+    finished: &'a Finished,
+    /// Its standard output, unless that went to the solution.
+    printed: &'a [u8],
+    feedback_folder: Option<&'a Path>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,112 +64,20 @@ pub enum Ruling {
     Crashes,
 }
 
-/// One call of a checker or interactor.
-pub struct Call<'a> {
-    tool: &'a Tool<Program>,
-    role: Role,
-    pub command: Command,
-    pub stdin: &'a [u8],
-    pub exchange: PathBuf,
-}
-
-/// A program's ruling with its explanation.
-pub struct Response {
-    pub ruling: Ruling,
-    role: Role,
-    message: String,
-    feedback: String,
-    remarks: Vec<u8>,
-    /// The message, should the rejection prove to be an accident.
-    as_accident: Option<String>,
-}
-
 pub fn of<P>(tool: &Tool<P>) -> &'static dyn Convention {
     match tool.protocol {
         Protocol::Testlib => &testlib::Testlib,
         Protocol::Kattis => &kattis::Kattis,
+        Protocol::Plain => &plain::Plain,
     }
 }
 
-impl<'a> Call<'a> {
-    pub fn to_checker(
-        bench: &mut Bench,
-        checker: &'a Tool<Program>,
-        case: &Case,
-        output: &'a [u8],
-    ) -> Result<Self> {
-        Self::new(bench, checker, Role::Checker, case, Some(output))
-    }
-
-    pub fn to_interactor(bench: &mut Bench, interactor: &'a Tool<Program>, case: &Case) -> Result<Self> {
-        Self::new(bench, interactor, Role::Interactor, case, None)
-    }
-
-    fn new(
-        bench: &mut Bench,
-        tool: &'a Tool<Program>,
-        role: Role,
-        case: &Case,
-        output: Option<&'a [u8]>,
-    ) -> Result<Self> {
-        let Layout { arguments, exchange, output_is_stdin } = of(tool).lay_out(bench, case, output)?;
-        let extras = case.extras.checker_args.iter().filter(|_| of(tool).takes_extras());
-        let command = tool.program.with_arguments(arguments.into_iter().chain(extras.map(Into::into)));
-        Ok(Self {
-            tool,
-            role,
-            command,
-            stdin: output.filter(|_| output_is_stdin).unwrap_or_default(),
-            exchange,
-        })
-    }
-
-    pub fn response(&self, finished: Finished) -> Response {
-        let (convention, role) = (of(self.tool), self.role);
-        let (ruling, feedback) = (convention.ruling(&finished), convention.feedback(&self.exchange));
-        let said = last_words(feedback.as_bytes()).or_else(|| last_words(&finished.errors));
-        let death = |said: Option<String>| {
-            let (fate, note) = (finished.fate(), convention.note(&finished));
-            format!(
-                "the {role} {} {fate}{note}{}",
-                self.tool.program.label,
-                said.map(|said| format!(": {said}")).unwrap_or_default()
-            )
-        };
-        let as_accident = (ruling == Ruling::Rejects && convention.may_be_accident(&finished))
-            .then(|| death(said.clone().or_else(|| last_words(&finished.output))));
-        let message = match (ruling, said) {
-            (Ruling::Rejects, Some(said)) => format!("the {role} says: {said}"),
-            (Ruling::Rejects, None) => format!("the {role} rejects it, and does not say why"),
-            (_, said) => death(said),
-        };
-        Response {
-            ruling,
-            role,
-            message,
-            remarks: [feedback.as_bytes(), &finished.errors].concat(),
-            feedback,
-            as_accident,
-        }
-    }
-}
-
-impl Response {
-    /// An interactor that has not listened has had nothing to reject.
-    pub fn before_any_dialogue(mut self) -> Self {
-        if let Some(message) = self.as_accident.take() {
-            (self.ruling, self.message) = (Ruling::Crashes, format!("before it read anything, {message}"));
-        }
-        self
-    }
-
-    /// Files the response as evidence, and gives its words as a fault.
-    pub fn record(self, attempt: &mut Attempt, reason: Reason) -> Option<Fault> {
-        let evidence = &mut attempt.outcome.evidence;
-        evidence.feedback += &self.feedback;
-        (evidence.remarks, evidence.remarks_by) = (self.remarks, Some(self.role));
-        Some(Fault::new(reason, self.message))
-    }
+/// An error is the rest of a sentence about the program that printed it.
+fn parse_score(text: &[u8]) -> Result<f64, String> {
+    let number = str::from_utf8(text.trim_ascii()).ok().and_then(|text| text.parse::<f64>().ok());
+    (number.filter(|number| number.is_finite())).ok_or_else(|| {
+        format!("gave the score \"{}\", which is not a finite number", text::clip(text.trim_ascii(), 60))
+    })
 }
 
 /// A program that logs as it goes ends with its conclusion.

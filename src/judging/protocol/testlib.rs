@@ -1,10 +1,7 @@
 //! testlib: `PROGRAM input output [answer]`, with the ruling in the exit status.
 
-use std::path::Path;
-
-use super::{Convention, Layout, Ruling};
-use crate::error::Result;
-use crate::judging::{Bench, Case};
+use super::{Convention, Ruling, Said, parse_score};
+use crate::problem::Claim;
 use crate::process::Finished;
 use crate::text;
 
@@ -17,7 +14,7 @@ impl Convention for Testlib {
 
     fn note(&self, finished: &Finished) -> &'static str {
         match finished.exit_code() {
-            status if status == Some(7) || is_partial(finished) => " (points; scoring is not supported)",
+            Some(7) => " (points, but standard error does not begin `points NUMBER`)",
             Some(42 | 43) => " (for a Kattis validator, add --protocol kattis)",
             _ => "",
         }
@@ -28,21 +25,17 @@ impl Convention for Testlib {
         false
     }
 
-    fn lay_out(&self, bench: &mut Bench, case: &Case, output: Option<&[u8]>) -> Result<Layout> {
-        let exchange = match output {
-            Some(output) => bench.file("output", output)?,
-            None => bench.vacant_path("output")?,
-        };
-        let mut arguments = vec![bench.file("input", &case.input.text)?, exchange.clone()];
-        if output.is_some() || case.answer.is_some() {
-            arguments.push(bench.file("answer", case.answer())?);
-        }
-        Ok(Layout { arguments, exchange, output_is_stdin: false })
+    fn arguments(&self, has_answer: bool) -> &'static [&'static str] {
+        if has_answer { &["input", "output", "answer"] } else { &["input", "output"] }
     }
 
-    fn ruling(&self, finished: &Finished) -> Ruling {
+    fn pipes_output(&self) -> bool {
+        false
+    }
+
+    fn ruling(&self, Said { finished, .. }: &Said<'_>) -> Ruling {
         match finished.exit_code() {
-            Some(_) if is_partial(finished) => Ruling::GivesUp,
+            Some(_) if points(finished).is_some() => Ruling::Accepts,
             Some(0) => Ruling::Accepts,
             Some(1 | 2) if is_uncaught_exception(&finished.errors) => Ruling::Crashes,
             Some(1 | 2 | 4 | 8) => Ruling::Rejects,
@@ -58,14 +51,18 @@ impl Convention for Testlib {
         matches!(finished.exit_code(), Some(1 | 2)) && complains && !finished.errors.starts_with(b"wrong ")
     }
 
-    fn feedback(&self, _: &Path) -> String {
-        String::new()
+    fn claim(&self, said: &Said<'_>) -> Result<Option<Claim>, String> {
+        points(said.finished).map(|points| parse_score(points).map(Claim::Points)).transpose()
     }
 }
 
-/// `_pc(n)` exits with n, which may look like any other ruling. Only these words tell.
-fn is_partial(finished: &Finished) -> bool {
-    finished.errors.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"partially correct ("))
+/// `quitp` exits with 7. `_pc(n)` exits with n, which may look like any other ruling: only its words tell.
+fn points(finished: &Finished) -> Option<&[u8]> {
+    finished.errors.split(|&byte| byte == b'\n').find_map(|line| {
+        let of_quitp = line.strip_prefix(b"points ").filter(|_| finished.exit_code() == Some(7));
+        let rest = line.strip_prefix(b"partially correct (").or(of_quitp)?;
+        rest.split(|byte| b") \r".contains(byte)).next()
+    })
 }
 
 /// Python, Java, Node and Go die with the statuses that testlib uses for a wrong answer.

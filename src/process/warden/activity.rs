@@ -58,14 +58,13 @@ pub fn observe(family: &Family, input_inode: u64, horizon: Duration) -> Activity
     let any = |wait| sleepers.iter().any(|sleeper| sleeper.wait == wait);
     let may_wake =
         any(Wait::Timer) || any(Wait::Unknown) || sleepers.iter().any(|sleeper| sleeper.switches.is_none());
-    if !may_wake && (any(Wait::Input) || any(Wait::Poll)) && !family.members().into_iter().any(may_get_alarm)
-    {
+    if !may_wake && !family.members().into_iter().any(may_get_alarm) {
         // Threads are read one after another. If none has run by a second look, there was a
         // moment between the looks when all slept at once, and then none can wake another.
-        if snapshot(&scene).is_some_and(|again| again == sleepers) {
-            Activity::Stuck
-        } else {
-            Activity::Running
+        match snapshot(&scene).is_some_and(|again| again == sleepers) {
+            true if any(Wait::Input) || any(Wait::Poll) => Activity::Stuck,
+            true => Activity::Blocked,
+            false => Activity::Running,
         }
     } else if any(Wait::Input) {
         Activity::Reading

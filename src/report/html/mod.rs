@@ -2,6 +2,7 @@
 
 mod matrix;
 mod plot;
+mod scores;
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ use plot::Plot;
 use super::{Document, phrases};
 use crate::events::{CaseReport, Event, Job, RunInfo, Sink, Story, Summary};
 use crate::text::{escape, escape_lines};
-use crate::units::{Size, show_millis};
+use crate::units::{Size, show_millis, show_score};
 use crate::verdict::Verdict;
 
 const MOST_PASSES: usize = 1000;
@@ -31,6 +32,7 @@ pub struct Page {
     families: BTreeMap<String, Row>,
     matrices: Vec<Matrix>,
     plot: Plot,
+    scores: scores::ScorePlot,
     stories: Vec<(String, Story)>,
     summary: Option<Summary>,
     error: Option<String>,
@@ -56,6 +58,10 @@ impl Row {
         if self.case.verdict == Verdict::Accepted {
             self.case.verdict = other.verdict;
         }
+    }
+
+    fn score(&self) -> String {
+        self.case.score.map(|score| format!("score {} ", show_score(score))).unwrap_or_default()
     }
 
     fn gauges(&self) -> [Gauge; 2] {
@@ -99,6 +105,7 @@ impl Page {
         if self.job() == Some(Job::Verify) {
             return self.matrix_of(&case.problem).case(case);
         }
+        case.score.into_iter().for_each(|score| self.scores.add(score));
         if self.job() == Some(Job::Stress) {
             self.plot.add(case);
             let family = case.family.clone().unwrap_or("all seeds".into());

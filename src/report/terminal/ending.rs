@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::style_of;
-use crate::events::{FailureReport, Summary};
+use crate::events::{FailureReport, GroupReport, Summary};
 use crate::report::phrases;
 use crate::report::style::{BAD, CAUTION, FAINT, GOOD, STRONG};
 use crate::text::escape;
@@ -13,6 +13,7 @@ const WIDTH: usize = 80;
 pub fn text(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
     let mut text: String =
         summary.failures.iter().map(|report| failure(report, solutions.is_some())).collect();
+    text += &groups(&summary.standing.groups);
     text.push('\n');
     for (label, notes) in [("skipped:", &summary.skips), ("warning:", &summary.warnings)] {
         for note in notes {
@@ -30,6 +31,17 @@ pub fn text(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
         let _ = writeln!(text, "  {FAINT}{label:<8}{FAINT:#} {}", wrapped(&fact, 11));
     }
     text
+}
+
+fn groups(groups: &[GroupReport]) -> String {
+    let width = groups.iter().map(|group| escape(&group.name).chars().count()).max();
+    let line = |group: &GroupReport| {
+        let (style, (verdict, score)) = (group.verdict.map_or(FAINT, style_of), phrases::group_result(group));
+        format!("  {1:<0$}  {style}{verdict:<7}{style:#} {score}\n", width.unwrap_or(0), escape(&group.name))
+    };
+    width
+        .map(|_| format!("\n{STRONG}groups{STRONG:#}\n{}", groups.iter().map(line).collect::<String>()))
+        .unwrap_or_default()
 }
 
 fn failure(report: &FailureReport, names_solution: bool) -> String {

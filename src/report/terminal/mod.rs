@@ -1,17 +1,19 @@
 //! The report for a person.
 
+mod comparison;
 mod ending;
 
 use std::fmt::Write;
 
 use anstyle::Style;
+pub use comparison::text as comparison_text;
 
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG};
 use super::{Console, phrases};
 use crate::error::Error;
 use crate::events::{CaseReport, Event, Job, RunInfo, Sink, SolutionReport, Stage};
 use crate::text::{count, escape, escape_lines};
-use crate::units::{Size, show_millis};
+use crate::units::{Size, show_millis, show_score};
 use crate::verdict::Verdict;
 
 pub struct Terminal {
@@ -59,6 +61,7 @@ impl Terminal {
             case.verdict,
             escape(&case.case)
         );
+        let _ = case.score.map(|score| write!(line, "  score {}", show_score(score)));
         if let Some(effort) = case.effort.filter(|_| case.message.is_empty()) {
             let _ = write!(line, "  {FAINT}{}{FAINT:#}", count(effort.rolls, "roll"));
         } else if !case.message.is_empty() {
@@ -103,6 +106,8 @@ impl Terminal {
             escape(&solution.solution),
             escape(&solution.expected)
         );
+        let _ = phrases::standing_in_brief(&solution.standing)
+            .map(|brief| writeln!(text, "       {FAINT}{}{FAINT:#}", escape(brief)));
         if solution.met == Some(false) {
             let _ = writeln!(text, "       {}", escape(&solution.message));
         }

@@ -81,22 +81,23 @@ struct Reducer<'a, 'j> {
 
 impl Reducer<'_, '_> {
     fn run(&mut self, reduced: &mut Reduced) -> Result<()> {
+        let began = Instant::now();
         reduced.flaky = !self.repeats(&reduced.original.case)?;
         let Some(budget) = self.plan.shrink_for.filter(|_| !reduced.flaky) else { return Ok(()) };
         // Only a cold start shows whether a limit is passed.
         let is_of_limits = self.reason.is_slow() || self.reason == Reason::Memory;
         match self.warmth.trusted().filter(|_| !is_of_limits) {
             Some(warm) => {
-                let searched = self.search(warm, budget, reduced);
+                let searched = self.search(warm, began, budget, reduced);
                 let is_confirmed = self.confirm(reduced)?;
                 searched?;
                 if !is_confirmed {
                     let warning = self.warmth.distrust("a smaller input failed only warm");
                     warning.into_iter().for_each(|warning| self.journal.warn(warning));
-                    self.search(self.cold, budget, reduced)?;
+                    self.search(self.cold, Instant::now(), budget, reduced)?;
                 }
             }
-            None => self.search(self.cold, budget, reduced)?,
+            None => self.search(self.cold, began, budget, reduced)?,
         }
         if let Some(JudgedCase { case, .. }) = &mut reduced.smaller {
             reduced.flaky = !self.repeats(case)?;
@@ -111,7 +112,13 @@ impl Reducer<'_, '_> {
         Ok(())
     }
 
-    fn search(&mut self, lineup: Lineup<'_>, mut budget: Duration, reduced: &mut Reduced) -> Result<()> {
+    fn search(
+        &mut self,
+        lineup: Lineup<'_>,
+        began: Instant,
+        mut budget: Duration,
+        reduced: &mut Reduced,
+    ) -> Result<()> {
         let starts_afresh = self.plan.job == Job::Stress;
         // Each attempt that succeeds on a slow failure costs a whole time limit, and must run alone.
         let workers = if self.reason.is_slow() { 1 } else { self.pool.jobs };
@@ -125,7 +132,7 @@ impl Reducer<'_, '_> {
             benches: (0..workers).map(|_| Bench::new(&self.pool.cancel)).collect(),
             starts_afresh,
             reason: self.reason,
-            deadline: Instant::now() + budget,
+            deadline: began + budget,
             tried: Default::default(),
             origin: None,
         };

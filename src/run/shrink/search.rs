@@ -11,7 +11,7 @@ use super::{Reduced, fingerprint};
 use crate::error::Result;
 use crate::events::Event;
 use crate::judging::{Bench, Case, JudgedCase};
-use crate::run::pool::Weighed;
+use crate::run::pool::{Extent, Weighed};
 use crate::run::warmth::Lineup;
 use crate::run::{Journal, Pool};
 use crate::verdict::Reason;
@@ -110,9 +110,6 @@ impl Search<'_, '_> {
         most_attempts: u64,
     ) -> Result<Option<(usize, JudgedCase)>> {
         let Self { lineup: Lineup { jury, solution }, reason, deadline, .. } = *self;
-        if *attempts >= most_attempts || Instant::now() >= deadline {
-            return Ok(None);
-        }
         let is_of_spec = best.input.is_open();
         let bound = Complexity::of(&best.input.text, is_of_spec);
         let tried = || self.tried.lock().unwrap_or_else(PoisonError::into_inner);
@@ -135,24 +132,36 @@ impl Search<'_, '_> {
             }
             Ok(result)
         };
-        let (mut delivered, mut found) = (0, None);
-        let take = |Tried { input, was_judged, failure }| {
-            delivered += 1;
-            if input.is_some_and(|input| tried().insert(input)) && was_judged {
-                *attempts += 1;
-                let note =
-                    failure.as_ref().map(|(judged, _)| judged.case.input.measure()).unwrap_or_default();
-                self.journal.emit(&Event::Step { note: &note });
-                found = failure.map(|failure| (index_of(delivered - 1), failure));
+        let (mut delivered, mut found, before) = (0, None, *attempts);
+        // The first to be judged is the likeliest to fail, and would then make its neighbours needless.
+        for (width, most) in [(1, most_attempts.min(before + 1)), (self.benches.len(), most_attempts)] {
+            let (first, is_over) =
+                (delivered, found.is_some() || *attempts >= most || Instant::now() >= deadline);
+            let take = |Tried { input, was_judged, failure }| {
+                delivered += 1;
+                if input.is_some_and(|input| tried().insert(input)) && was_judged {
+                    *attempts += 1;
+                    let note =
+                        failure.as_ref().map(|(judged, _)| judged.case.input.measure()).unwrap_or_default();
+                    self.journal.emit(&Event::Step { note: &note });
+                    found = failure.map(|failure| (index_of(delivered - 1), failure));
+                }
+                Ok(if found.is_some() || *attempts >= most {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                })
+            };
+            if !is_over {
+                let extent = Extent { count: candidates.len() as u64 - first, deadline: Some(deadline) };
+                self.pool.run_on(
+                    &mut self.benches[..width],
+                    extent,
+                    |bench, step| attempt(bench, first + step),
+                    take,
+                )?;
             }
-            Ok(if found.is_some() || *attempts >= most_attempts {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        };
-        let extent = crate::run::pool::Extent { count: candidates.len() as u64, deadline: Some(deadline) };
-        self.pool.run_on(&mut self.benches, extent, attempt, take)?;
+        }
         Ok(found.map(|(index, (smaller, origin))| {
             self.origin = origin;
             (index, smaller)

@@ -66,9 +66,13 @@ pub fn is_gcc_for_cpp(words: &[String]) -> bool {
     matches!(name_in(words).as_str(), "g++" | "c++")
 }
 
+pub fn is_gcc(words: &[String]) -> bool {
+    matches!(name_in(words).as_str(), "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++")
+}
+
 pub fn of(words: &[String]) -> &'static dyn Compiler {
     match name_in(words).as_str() {
-        "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" => &gcc::Gcc,
+        _ if is_gcc(words) => &gcc::Gcc,
         "rustc" => &rustc::Rustc,
         "javac" => &javac::Javac,
         "go" if words.get(1).is_some_and(|verb| verb == "build") => &go::Go,

@@ -1,0 +1,81 @@
+//! A group's result, from its members'.
+
+use std::fmt::Write;
+
+use super::{Bench, Defect, Jury};
+use crate::error::Result;
+use crate::problem::{Group, Mark, Role, Rule, is_within};
+use crate::text;
+use crate::units::show_score;
+use crate::verdict::{Fault, Reason, Verdict};
+
+/// As a Kattis grader spells them. It has no word for ILE.
+const SPELLINGS: [(Verdict, &str); 7] = [
+    (Verdict::Accepted, "AC"),
+    (Verdict::WrongAnswer, "WA"),
+    (Verdict::RuntimeError, "RTE"),
+    (Verdict::TimeLimit, "TLE"),
+    (Verdict::IdleLimit, "TLE"),
+    (Verdict::MemoryLimit, "RTE"),
+    (Verdict::OutputLimit, "WA"),
+];
+
+impl Jury {
+    pub fn mark_group(
+        &self,
+        bench: &mut Bench,
+        group: &Group,
+        marks: &[Mark],
+    ) -> Result<Result<Mark, Defect>> {
+        let mark = match (&group.rule, &self.group_grader) {
+            (Rule::Program(arguments), Some(grader)) if !marks.is_empty() => {
+                let finished = bench.run_program(
+                    &self.problem,
+                    &grader.with_arguments(arguments),
+                    as_lines(marks).as_bytes(),
+                )?;
+                let deed = match (finished.exit_code(), parse(&finished.output)) {
+                    (Some(0), Some(mark)) => Ok(mark),
+                    (Some(0), None) => Err(format!(
+                        "printed \"{}\", not a verdict and a finite score",
+                        text::clip(finished.output.trim_ascii(), 80)
+                    )),
+                    _ => Err(finished.fate()),
+                };
+                match deed {
+                    Ok(mark) => mark,
+                    Err(deed) => return Ok(Err(Defect::of(Role::GroupGrader, grader, &deed, finished))),
+                }
+            }
+            (Rule::BuiltIn(combination), _) => combination.of(marks),
+            (Rule::Program(_), _) => Mark { verdict: Verdict::Accepted, score: 0.0 },
+        };
+        if mark.verdict != Verdict::Accepted || is_within(mark.score, group.range) {
+            return Ok(Ok(mark));
+        }
+        let ([least, most], score) = (group.range.map(show_score), show_score(mark.score));
+        let fault = Fault::new(
+            Reason::Score,
+            format!("the score {score} is outside the group's range, {least} to {most}"),
+        );
+        Ok(Err(Defect { fault, remarks: Vec::new() }))
+    }
+}
+
+fn as_lines(marks: &[Mark]) -> String {
+    marks.iter().fold(String::new(), |mut lines, mark| {
+        let word =
+            SPELLINGS.iter().find(|(verdict, _)| *verdict == mark.verdict).map_or("JE", |(_, word)| word);
+        let _ = writeln!(lines, "{word} {:?}", mark.score);
+        lines
+    })
+}
+
+fn parse(output: &[u8]) -> Option<Mark> {
+    let [word, score] = str::from_utf8(output).ok()?.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let (verdict, _) =
+        SPELLINGS.into_iter().find(|(verdict, spelling)| word == *spelling || word == verdict.to_string())?;
+    Some(Mark { verdict, score: score.parse().ok().filter(|score: &f64| score.is_finite())? })
+}

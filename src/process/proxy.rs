@@ -1,0 +1,186 @@
+//! Standing in for a program that another program is to start.
+//!
+//! A testing tool is given the path of a proxy: the judge's binary under another name. Started, it
+//! hands its standard streams to the judge, which runs the real program under a warden, and waits.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::buffer::spare_capacity;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{FileType, OFlags, fcntl_getfl, fcntl_setfl, fstat};
+use rustix::io::{Errno, ioctl_fionread, retry_on_intr};
+use rustix::net::{
+    AddressFamily, SocketAddrUnix, SocketFlags, SocketType, accept_with, bind, connect, listen, socket_with,
+};
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::protocol::Channel;
+use super::streams::DEFAULT_PIPE_SIZE;
+
+const NAME: &str = "start-the-solution";
+const SOCKET: &str = "socket";
+
+/// Where proxies call.
+pub struct Proxy {
+    listener: OwnedFd,
+    /// Through /proc, so that it is short, and needs no quotes where a tool passes it to a shell.
+    pub path: PathBuf,
+    _folder: File,
+}
+
+/// A proxy that has been started, and the streams that it was given.
+pub struct Caller {
+    /// What the tool wrote after the proxy's path.
+    pub arguments: Vec<OsString>,
+    input: Option<OwnedFd>,
+    output: Option<OwnedFd>,
+    /// The proxy ends when this is closed. It breaks if the proxy is killed.
+    lifeline: Option<OwnedFd>,
+    sent: usize,
+    is_full: bool,
+}
+
+fn socket() -> io::Result<OwnedFd> {
+    Ok(socket_with(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?)
+}
+
+/// If this process was started as a proxy, plays its part and exits.
+pub fn serve_if_proxy() {
+    let Some(path) = std::env::args_os().next().map(PathBuf::from).filter(|path| path.ends_with(NAME)) else {
+        return;
+    };
+    let call = || -> io::Result<()> {
+        let (socket, (ours, theirs)) = (socket()?, pipe_with(PipeFlags::CLOEXEC)?);
+        connect(&socket, &SocketAddrUnix::new(path.with_file_name(SOCKET))?)?;
+        let (input, output, arguments) =
+            (io::stdin(), io::stdout(), Vec::from_iter(std::env::args_os().skip(1)));
+        Channel::over(socket).send_with(&arguments, &[input.as_fd(), output.as_fd(), theirs.as_fd()])?;
+        drop(theirs);
+        let null = File::options().read(true).write(true).open("/dev/null")?;
+        rustix::stdio::dup2_stdin(&null).and(rustix::stdio::dup2_stdout(&null))?;
+        retry_on_intr(|| rustix::io::read(&ours, &mut [0]))?;
+        Ok(())
+    };
+    std::process::exit(i32::from(call().is_err()));
+}
+
+impl Proxy {
+    /// `folder` must be empty.
+    pub fn open(folder: &Path) -> io::Result<Self> {
+        let (folder, own) = (File::open(folder)?, format!("/proc/{}", std::process::id()));
+        let (path, listener) = (PathBuf::from(format!("{own}/fd/{}/{NAME}", folder.as_raw_fd())), socket()?);
+        std::os::unix::fs::symlink(own + "/exe", &path)?;
+        bind(&listener, &SocketAddrUnix::new(path.with_file_name(SOCKET))?)?;
+        listen(&listener, 128)?;
+        fcntl_setfl(&listener, OFlags::NONBLOCK)?;
+        Ok(Self { listener, path, _folder: folder })
+    }
+
+    pub fn awaited(&self) -> (BorrowedFd<'_>, PollFlags) {
+        (self.listener.as_fd(), PollFlags::IN)
+    }
+
+    /// A call that is waiting, if there is one. A proxy that was killed as it called is no call.
+    pub fn answer(&self) -> Option<Caller> {
+        let socket = accept_with(&self.listener, SocketFlags::CLOEXEC).ok()?;
+        let (arguments, descriptors) = Channel::over(socket).receive().ok()?;
+        let [input, output, lifeline] = <[OwnedFd; 3]>::try_from(descriptors).ok()?;
+        for stream in [&input, &output] {
+            fcntl_setfl(stream, fcntl_getfl(stream).ok()? | OFlags::NONBLOCK).ok()?;
+        }
+        Some(Caller {
+            arguments,
+            input: Some(input),
+            output: Some(output),
+            lifeline: Some(lifeline),
+            sent: 0,
+            is_full: false,
+        })
+    }
+}
+
+impl Caller {
+    /// `listens` is false while what it says would only pile up.
+    pub fn awaited(&self, listens: bool) -> impl Iterator<Item = (BorrowedFd<'_>, PollFlags)> {
+        let sources = [(&self.input, listens, PollFlags::IN), (&self.output, self.is_full, PollFlags::OUT)];
+        sources
+            .into_iter()
+            .filter_map(|(stream, wanted, event)| Some((stream.as_ref().filter(|_| wanted)?.as_fd(), event)))
+    }
+
+    /// Adds what the tool has written. True if there was any, or its end.
+    pub fn hear(&mut self, heard: &mut Vec<u8>) -> bool {
+        let Some(input) = &self.input else { return false };
+        heard.reserve(DEFAULT_PIPE_SIZE);
+        match retry_on_intr(|| rustix::io::read(input, spare_capacity(heard))) {
+            Err(Errno::AGAIN) => return false,
+            Ok(0) | Err(_) => self.input = None,
+            Ok(_) => {}
+        }
+        true
+    }
+
+    pub fn has_closed_input(&self) -> bool {
+        self.input.is_none()
+    }
+
+    /// Sends what is new in `stream`, without blocking. True once no more of it can be sent.
+    pub fn send(&mut self, stream: &[u8]) -> bool {
+        if let Some(output) = self.output.as_ref().filter(|_| self.sent < stream.len()) {
+            match retry_on_intr(|| rustix::io::write(output, &stream[self.sent..])) {
+                Ok(length) => self.sent += length,
+                Err(Errno::AGAIN) => {}
+                Err(_) => self.output = None,
+            }
+        }
+        self.is_full = self.output.is_some() && self.sent < stream.len();
+        !self.is_full
+    }
+
+    /// Whether the tool could still learn something from the end of the output.
+    pub fn is_listening(&self) -> bool {
+        self.output.as_ref().is_some_and(|output| !is_broken(output))
+    }
+
+    /// Whether the tool reads the output as it comes, and not from a file afterwards.
+    pub fn is_piped(&self) -> bool {
+        let kind = |output: &OwnedFd| fstat(output).map(|file| FileType::from_raw_mode(file.st_mode));
+        self.output
+            .as_ref()
+            .is_none_or(|output| matches!(kind(output), Ok(FileType::Fifo | FileType::Socket)))
+    }
+
+    pub fn has_unread_output(&self) -> bool {
+        let is_pipe = |output: &&OwnedFd| {
+            fstat(output).is_ok_and(|file| FileType::from_raw_mode(file.st_mode) == FileType::Fifo)
+        };
+        self.is_full
+            || self
+                .output
+                .iter()
+                .filter(is_pipe)
+                .any(|output| ioctl_fionread(output).is_ok_and(|unread| unread > 0))
+    }
+
+    pub fn close_output(&mut self) {
+        (self.output, self.is_full) = (None, false);
+    }
+
+    pub fn was_killed(&self) -> bool {
+        self.lifeline.as_ref().is_some_and(is_broken)
+    }
+
+    /// Lets the proxy exit, with 0. True the first time.
+    pub fn release(&mut self) -> bool {
+        self.lifeline.take().is_some()
+    }
+}
+
+fn is_broken(pipe: &OwnedFd) -> bool {
+    let mut watched = [PollFd::new(pipe, PollFlags::empty())];
+    poll(&mut watched, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+}

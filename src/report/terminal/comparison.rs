@@ -1,0 +1,73 @@
+//! Two runs side by side, for a person.
+
+use std::fmt::Write;
+
+use crate::report::style::{BAD, FAINT, GOOD, STRONG};
+use crate::run::{Change, Comparison, Measure};
+use crate::text::{count, escape};
+use crate::units::{rounded, show_score};
+
+const MOST_VERDICTS: usize = 10;
+
+pub fn text(comparison: &Comparison, verbose: bool) -> String {
+    let Comparison { problem, solutions: [old, new], cases, better, worse, same, unpaired, .. } = comparison;
+    let mut text =
+        format!("{STRONG}{}{STRONG:#}\n", escape(format!("{problem}: {new} (new) against {old} (old)")));
+    let left_out = if *unpaired > 0 { format!("; {unpaired} more had no partner") } else { String::new() };
+    let _ = writeln!(
+        text,
+        "{}: {better} better, {worse} worse, {same} the same{left_out}",
+        count(*cases, "case")
+    );
+    text += &comparison
+        .measure
+        .as_ref()
+        .map_or("no case that both passed has a score, so only verdicts were compared\n".into(), measure);
+    let most = if verbose { usize::MAX } else { MOST_VERDICTS };
+    for (title, changes) in
+        [("moved most", &comparison.moved_most), ("changed verdicts", &comparison.changed_verdicts)]
+    {
+        if !changes.is_empty() {
+            let _ = write!(
+                text,
+                "\n{FAINT}{title}:{FAINT:#}\n{}",
+                changes.iter().take(most).map(change).collect::<String>()
+            );
+        }
+        if changes.len() > most {
+            let _ = writeln!(text, "  and {} more, which -v lists", changes.len() - most);
+        }
+    }
+    text
+}
+
+fn signed(number: f64) -> String {
+    format!("{}{}", if number > 0.0 { "+" } else { "" }, show_score(rounded(number, 4)))
+}
+
+fn measure(
+    Measure { name, objective, cases, old_mean, new_mean, mean_change, interval }: &Measure,
+) -> String {
+    let [old, new] = [old_mean, new_mean].map(|mean| show_score(rounded(*mean, 4)));
+    let conclusion = match interval.map(|ends| ends.map(|end| objective.merit(end))) {
+        None => "one case is too few to tell more".into(),
+        Some([a, b]) if a.min(b) > 0.0 => format!("{GOOD}the new one is better{GOOD:#}"),
+        Some([a, b]) if a.max(b) < 0.0 => format!("{BAD}the new one is worse{BAD:#}"),
+        Some(_) => "no clear difference".into(),
+    };
+    let interval = interval.map(|[low, high]| format!(" (95% interval {} to {})", signed(low), signed(high)));
+    format!(
+        "mean {name} over the {} that both passed: {old} to {new}\nmean change {}{}: {conclusion}\n",
+        count(*cases, "case"),
+        signed(*mean_change),
+        interval.unwrap_or_default()
+    )
+}
+
+fn change(Change { case, verdicts: [before, after], values, is_better }: &Change) -> String {
+    let style = if *is_better { GOOD } else { BAD };
+    let what = values.map_or(format!("{before} to {after}"), |[old, new]| {
+        format!("{} to {} ({})", show_score(old), show_score(new), signed(new - old))
+    });
+    format!("  {:<18} {style}{what}{style:#}\n", escape(case))
+}

@@ -1,0 +1,178 @@
+//! Whether a change helped: two runs, case by case.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::results::Results;
+use crate::error::{Result, refuse};
+use crate::events::{CaseReport, Job, Objective, Stage};
+use crate::verdict::Verdict;
+
+const MOST_MOVED: usize = 5;
+
+/// The new run against the old. This is the JSON of the public contract.
+#[derive(Serialize)]
+pub struct Comparison {
+    pub problem: String,
+    pub solutions: [String; 2],
+    pub cases: usize,
+    pub better: usize,
+    pub worse: usize,
+    pub same: usize,
+    /// Cases that only one run has, or that had another input there.
+    pub unpaired: usize,
+    /// Over the cases that both passed.
+    pub measure: Option<Measure>,
+    /// The best changes first, then the worst.
+    pub moved_most: Vec<Change>,
+    pub changed_verdicts: Vec<Change>,
+}
+
+#[derive(Serialize)]
+pub struct Measure {
+    /// `score` or `rolls`.
+    pub name: &'static str,
+    pub objective: Objective,
+    pub cases: usize,
+    pub old_mean: f64,
+    pub new_mean: f64,
+    pub mean_change: f64,
+    /// The 95% confidence interval of that change, from two cases on.
+    pub interval: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Change {
+    pub case: String,
+    pub verdicts: [Verdict; 2],
+    pub values: Option<[f64; 2]>,
+    pub is_better: bool,
+}
+
+pub fn compare(paths: [&Path; 2]) -> Result<Comparison> {
+    let (old, new) = (Results::read(paths[0])?, Results::read(paths[1])?);
+    check_together([&old, &new], paths)?;
+    let earlier: HashMap<_, _> = old.cases.iter().map(|case| (&case.case, case)).collect();
+    let pairs: Vec<[&CaseReport; 2]> = new
+        .cases
+        .iter()
+        .filter_map(|case| Some([*earlier.get(&case.case)?, case]))
+        .filter(is_one_case)
+        .collect();
+    if pairs.is_empty() {
+        refuse!(
+            "{} and {} have no case in common; run both on the same tests or seeds",
+            paths[0].display(),
+            paths[1].display()
+        );
+    }
+    let (name, objective) = match pairs.iter().flatten().any(|case| case.effort.is_some()) {
+        true => ("rolls", Objective::Min),
+        false => ("score", new.info.objective.or(old.info.objective).unwrap_or_default()),
+    };
+    let gain = |[old, new]: [f64; 2]| objective.merit(new) - objective.merit(old);
+    let (mut orders, mut changes) = (Vec::new(), Vec::new());
+    for [old, new] in &pairs {
+        let (verdicts, values) =
+            ([old.verdict, new.verdict], value_of(old).zip(value_of(new)).map(<[f64; 2]>::from));
+        let [passed, passes] = verdicts.map(|verdict| verdict == Verdict::Accepted);
+        let order = values.and_then(|values| gain(values).partial_cmp(&0.0)).unwrap_or(passes.cmp(&passed));
+        orders.push(order);
+        changes.push(Change { case: new.case.clone(), verdicts, values, is_better: order.is_gt() });
+    }
+    let count = |wanted: Ordering| orders.iter().filter(|order| **order == wanted).count();
+    let values: Vec<_> = changes.iter().filter_map(|change| change.values).collect();
+    let (mut moved, of) = (changes.clone(), |change: &Change| change.values.map_or(0.0, gain));
+    moved.retain(|change| of(change) != 0.0);
+    moved.sort_by(|a, b| of(b).abs().total_cmp(&of(a).abs()));
+    let (rose, fell): (Vec<_>, Vec<_>) = moved.into_iter().partition(|change| change.is_better);
+    changes.retain(|change| change.verdicts[0] != change.verdicts[1]);
+    Ok(Comparison {
+        problem: new.info.problem.clone().unwrap_or_default(),
+        solutions: [&old, &new].map(|run| run.info.solution.clone().unwrap_or_default()),
+        cases: pairs.len(),
+        better: count(Ordering::Greater),
+        worse: count(Ordering::Less),
+        same: count(Ordering::Equal),
+        unpaired: (old.cases.len() + new.cases.len()).saturating_sub(2 * pairs.len()),
+        measure: measure(name, objective, &values),
+        moved_most: rose.into_iter().take(MOST_MOVED).chain(fell.into_iter().take(MOST_MOVED)).collect(),
+        changed_verdicts: changes,
+    })
+}
+
+fn check_together(runs: [&Results; 2], paths: [&Path; 2]) -> Result<()> {
+    if let Some((_, path)) = runs.iter().zip(paths).find(|(run, _)| run.info.command == Job::Verify) {
+        refuse!(
+            "{} is from `verify`, which runs many solutions; compare two runs of `test` or `stress`",
+            path.display()
+        );
+    }
+    let ([a, b], [first, second]) = (runs.map(|run| &run.info), paths.map(Path::display));
+    if a.problem != b.problem {
+        let [a, b] = [a, b].map(|run| run.problem.as_deref().unwrap_or_default());
+        refuse!("{first} and {second} are results of different problems, {a} and {b}");
+    }
+    // Versions hash differently.
+    if (a.version == b.version && a.command == b.command && a.problem_hash != b.problem_hash)
+        || a.objective != b.objective
+    {
+        refuse!("{first} and {second} are results of different problems: their programs or settings differ");
+    }
+    Ok(())
+}
+
+/// A seed's input may change between versions.
+fn is_one_case([old, new]: &[&CaseReport; 2]) -> bool {
+    let board = |case: &CaseReport| case.effort.map(|effort| effort.best_expected_rolls);
+    let is_same_board = board(old).zip(board(new)).is_none_or(|(old, new)| (old - new).abs() <= 1e-6 * old);
+    [old.stage, new.stage] == [Stage::Run; 2]
+        && (old.seed, &old.family) == (new.seed, &new.family)
+        && is_same_board
+}
+
+fn value_of(case: &CaseReport) -> Option<f64> {
+    case.score.or(case.effort.map(|effort| effort.rolls as f64)).filter(|_| case.verdict == Verdict::Accepted)
+}
+
+/// The interval is that of a paired t-test.
+fn measure(name: &'static str, objective: Objective, values: &[[f64; 2]]) -> Option<Measure> {
+    let count = values.len() as f64;
+    let [old_mean, new_mean] = [0, 1].map(|side| values.iter().map(|pair| pair[side]).sum::<f64>() / count);
+    let mean_change = new_mean - old_mean;
+    let squares: f64 = values.iter().map(|[old, new]| (new - old - mean_change).powi(2)).sum();
+    let margin =
+        (values.len() > 1).then(|| t_95(values.len() - 1) * (squares / (count - 1.0) / count).sqrt());
+    let interval = margin.map(|margin| [mean_change - margin, mean_change + margin]);
+    (!values.is_empty()).then_some(Measure {
+        name,
+        objective,
+        cases: values.len(),
+        old_mean,
+        new_mean,
+        mean_change,
+        interval,
+    })
+}
+
+/// The 97.5th percentile of Student's t: from a table, and then by its series in 1 / freedom.
+fn t_95(freedom: usize) -> f64 {
+    const FIRST: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
+    let step = 1.0 / freedom as f64;
+    FIRST.get(freedom - 1).copied().unwrap_or(1.959_964 + step * (2.372_27 + step * (2.8225 + step * 2.5558)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_percentile_agrees_with_the_tables() {
+        for (freedom, listed) in [(2, 4.303), (7, 2.365), (10, 2.228), (30, 2.042), (1000, 1.962)] {
+            assert!((t_95(freedom) - listed).abs() < 0.002, "{freedom}");
+        }
+    }
+}
