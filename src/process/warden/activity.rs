@@ -1,5 +1,6 @@
 //! Telling what a program is waiting for, without guessing.
 
+use std::os::unix::fs::FileTypeExt;
 use std::time::Duration;
 
 use super::family::Family;
@@ -30,6 +31,8 @@ enum Wait {
     Poll,
     /// Only another thread or process of the program can wake it.
     Sibling,
+    /// Blocked reading a named pipe, which a tool may have given to the solution.
+    NamedPipe,
     /// Idle, and wakes nobody when its timer goes off.
     Housekeeping,
     /// May wake by itself, and not for input.
@@ -62,7 +65,8 @@ pub fn observe(family: &Family, input_inode: u64, horizon: Duration) -> Activity
         // Threads are read one after another. If none has run by a second look, there was a
         // moment between the looks when all slept at once, and then none can wake another.
         match snapshot(&scene).is_some_and(|again| again == sleepers) {
-            true if any(Wait::Input) || any(Wait::Poll) => Activity::Stuck,
+            true if any(Wait::NamedPipe) && any(Wait::Input) => Activity::Reading,
+            true if !any(Wait::NamedPipe) && (any(Wait::Input) || any(Wait::Poll)) => Activity::Stuck,
             true => Activity::Blocked,
             false => Activity::Running,
         }
@@ -141,6 +145,9 @@ fn classify(call: &SystemCall, thread: &Thread, scene: &Scene<'_>) -> Wait {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice => match thread.descriptor(first) {
             Some(target) if target == scene.input => Wait::Input,
             Some(target) if target.starts_with("pipe:") => Wait::Sibling,
+            Some(target) if std::fs::metadata(&target).is_ok_and(|file| file.file_type().is_fifo()) => {
+                Wait::NamedPipe
+            }
             Some(_) => Wait::Timer,
             None => Wait::Unknown,
         },
