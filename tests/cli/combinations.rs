@@ -18,7 +18,7 @@ const KINDS: [&str; 9] = [
 /// A setting, what the solution does besides printing 1, and the result for each kind in turn:
 /// folder, with a checker, testlib interactor, Kattis interactor, marbles, sugoroku, and a
 /// package with the default, a custom and an interactive validator. `no` is a refusal.
-const SETTINGS: [(&str, &str, &str); 19] = [
+const SETTINGS: [(&str, &str, &str); 24] = [
     ("", "", "AC AC AC AC AC AC AC AC AC"),
     ("time-limit=50ms", "spin", "TLE TLE TLE TLE TLE TLE TLE TLE TLE"),
     ("memory-limit=16MiB", "hog:40", "MLE MLE MLE MLE MLE MLE MLE MLE MLE"),
@@ -42,6 +42,11 @@ const SETTINGS: [(&str, &str, &str); 19] = [
     ("input-file=named", "read:named", "AC AC no no AC no AC AC no"),
     ("output-file=named", "", "WA AC no no WA no WA AC no"),
     ("protocol=testlib", "", "AC AC AC JE AC AC no no no"),
+    ("checker=false protocol=plain", "", "WA WA WA no WA no WA WA no"),
+    ("interactor=false protocol=plain", "", "WA WA WA WA no no WA WA WA"),
+    ("reject=x", "", "no no no no no no no no no"),
+    ("score=got(.)", "", "JE JE JE JE JE no JE JE JE"),
+    ("objective=min", "", "no AC AC AC no no no AC AC"),
 ];
 
 fn problems() -> Folder {
@@ -72,7 +77,9 @@ fn problems() -> Folder {
 fn result(folder: &Folder, arguments: &str) -> String {
     let run = folder.json(arguments);
     match run.code {
-        2 if run.stderr.contains("has no effect") => "no".into(),
+        2 if ["has no effect", "would not reach"].iter().any(|words| run.stderr.contains(words)) => {
+            "no".into()
+        }
         2 if run.stderr.contains("the validator false refuses it") => "illegal".into(),
         2 if run.stderr.contains("the input ends before n") => "illegal".into(),
         _ => run.summary()["verdict"].as_str().unwrap().into(),
