@@ -129,6 +129,9 @@ pub struct CaseReport {
     pub group: Option<String>,
     #[serde(flatten)]
     pub effort: Option<Effort>,
+    /// Its standard error, and what the checker said, if the user asked to see them.
+    #[serde(skip)]
+    pub sections: Vec<Section>,
 }
 
 fn yes() -> bool {
@@ -267,6 +270,9 @@ pub struct Failure {
     pub stdin: Option<String>,
     pub command: String,
     pub replay: Option<String>,
+    /// The command that makes it one of the problem's tests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub add: Option<String>,
     pub flaky: bool,
     pub shrunk: Option<Shrunk>,
 }

@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -16,7 +17,30 @@ pub const DATA_LIMIT: Size = Size::mib(1024);
 /// The largest file of settings.
 pub const SETTINGS_LIMIT: Size = Size::mib(1);
 
+pub fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// `-` is standard input, which is read once and then remembered.
 pub fn read(path: &Path, limit: Size) -> Result<Vec<u8>> {
+    static GIVEN: OnceLock<Result<Vec<u8>>> = OnceLock::new();
+    match is_standard_input(path) {
+        true => GIVEN.get_or_init(|| read_standard_input(limit)).clone(),
+        false => read_file(path, limit),
+    }
+}
+
+/// Up to its end, which at a terminal is the next Ctrl-D.
+pub fn read_standard_input(limit: Size) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().take(limit.0 + 1).read_to_end(&mut bytes).or_machine("read standard input")?;
+    if Size::of(&bytes) > limit {
+        refuse!("standard input is over the size limit of {limit}");
+    }
+    Ok(bytes)
+}
+
+fn read_file(path: &Path, limit: Size) -> Result<Vec<u8>> {
     let unreadable = |cause| Error::file("read", path, &cause);
     let file = File::open(path).map_err(unreadable)?;
     let stated = file.metadata().map_err(unreadable)?.len();
@@ -57,6 +81,13 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut draft = draft_beside(&target)?;
     draft.write_all(content)?;
     draft.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Makes a file appear whole, and fails if there is one.
+pub fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut draft = draft_beside(path)?;
+    draft.write_all(content)?;
+    draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Whether [`write_atomically`] would succeed, without changing anything.
@@ -199,13 +230,17 @@ pub fn shorten(path: &Path) -> PathBuf {
     inside.unwrap_or(path).components().filter(|part| *part != Component::CurDir).collect()
 }
 
+/// The judge's folder within one of the XDG base folders.
+pub fn users_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
+    let stated = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(stated.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("judge"))
+}
+
 /// Where builds are kept.
 pub fn cache_folder() -> Result<PathBuf> {
-    let stated = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    match stated.or_else(|| Some(std::env::home_dir()?.join(".cache"))) {
-        Some(cache) => Ok(cache.join("judge")),
-        None => refuse!("there is no folder for the build cache; set XDG_CACHE_HOME or HOME"),
-    }
+    users_folder("XDG_CACHE_HOME", ".cache").ok_or_else(|| {
+        Error::Usage("there is no folder for the build cache; set XDG_CACHE_HOME or HOME".into())
+    })
 }
 
 /// The action that failed when the cache cannot be written, with the way out.

@@ -15,6 +15,7 @@ mod files;
 mod formats;
 mod games;
 mod judging;
+mod listen;
 mod problem;
 mod process;
 mod report;

@@ -46,7 +46,7 @@ impl App {
     }
 
     pub fn runner(&self, config: &Config, flags: &JudgingFlags) -> Result<Runner> {
-        Ok(self.runner_under(config, flags, flags.run.conditions()?))
+        Ok(self.runner_under(config, flags, flags.run.conditions(config)?))
     }
 
     pub fn runner_under(&self, config: &Config, flags: &JudgingFlags, conditions: Conditions) -> Runner {

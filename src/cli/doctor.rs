@@ -111,7 +111,7 @@ fn language_works(app: &App, toolchain: &Toolchain, name: &str, language: &Langu
     let source = toolchain.cache.stage(&[(file.clone(), sample.clone().into_bytes())].into())?.join(file);
     let spec = ProgramSpec { language: Some(name.into()), ..ProgramSpec::of_path(&source) };
     let limits = ProblemLimits::default();
-    let options = Options { memory: limits.memory, sanitize: false, runs_elsewhere: false, sandbox: None };
+    let options = Options { memory: limits.memory, ..Options::default() };
     let broken = |deed: &str, words: &[u8]| {
         Error::Judge(format!("{version}: a sample program {deed}: {}", text::excerpt(words, 3).join(" ")))
     };

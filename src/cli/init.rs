@@ -13,18 +13,30 @@ use crate::{embedded, files, text};
 /// The part of a template that goes into judge.toml.
 const ENTRY: &str = "entry.toml";
 
-/// Start a problem of your own, with small programs in Rust to replace
+/// Start a problem of your own, with a spec and small programs to replace
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge init sum\n  judge init guess --interactive")]
+#[command(after_help = "Examples:\n  judge init sum --language cpp\n  judge init guess --interactive")]
 pub struct Args {
     /// The name of the problem, and of its new folder
     name: String,
     /// Give it an interactor
     #[arg(long)]
     interactive: bool,
+    /// The language of its programs
+    #[arg(short, long, value_name = "NAME", default_value = "rust")]
+    language: Language,
 }
 
-pub fn run(Args { name, interactive }: &Args, app: &App) -> Result<u8> {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    #[value(alias = "c++")]
+    Cpp,
+    #[value(alias = "py")]
+    Python,
+    Rust,
+}
+
+pub fn run(Args { name, interactive, language }: &Args, app: &App) -> Result<u8> {
     let folder = Path::new(name);
     if name.contains('/')
         || name.starts_with(['.', '-'])
@@ -47,13 +59,18 @@ pub fn run(Args { name, interactive }: &Args, app: &App) -> Result<u8> {
 
     let template = embedded::TEMPLATES.get_dir(if *interactive { "interactive" } else { "batch" });
     let mut contents = template.map(embedded::contents).unwrap_or_default();
+    const EXTENSIONS: [&str; 3] = ["cpp", "py", "rs"];
+    let extension = EXTENSIONS[*language as usize];
+    contents.retain(|file, _| {
+        !files::has_extension(file, &EXTENSIONS) || files::has_extension(file, &[extension])
+    });
     let entry = String::from_utf8_lossy(&contents.remove(Path::new(ENTRY)).unwrap_or_default()).into_owned();
     let before = if settings.exists() { files::read_settings(settings)? } else { "format = 1\n".into() };
     let after = format!(
         "{}\n\n[problems.{}]\n{}",
         before.trim_end(),
         name.to_toml_key(),
-        entry.replace("FOLDER", &in_quotes(&seen_from(settings, folder)?))
+        entry.replace("EXTENSION", extension).replace("FOLDER", &in_quotes(&seen_from(settings, folder)?))
     );
     Config::check(settings, &after)?;
 

@@ -1,5 +1,6 @@
 //! Arguments in, exit code out. One file a command.
 
+mod add;
 mod app;
 mod compare;
 mod completions;
@@ -8,11 +9,13 @@ mod doctor;
 mod generate;
 mod init;
 mod list;
+mod listen;
 mod merge;
 mod operands;
 mod options;
 mod play;
 mod replay;
+mod run;
 mod show;
 mod shrink;
 mod stress;
@@ -48,21 +51,24 @@ Exit codes: 0 as expected, 1 a solution failed, 2 bad usage or input, 3 judge er
 
 #[derive(Subcommand)]
 enum Command {
+    Test(test::Args),
+    Run(run::Args),
+    Stress(stress::Args),
+    Shrink(shrink::Args),
+    Replay(replay::Args),
+    Add(add::Args),
+    Listen(listen::Args),
+    Compare(compare::Args),
     /// List the problems, with their kinds and limits
     #[command(after_help = "Example:\n  judge list")]
     List,
     Show(show::Args),
-    Test(test::Args),
-    Stress(stress::Args),
-    Shrink(shrink::Args),
+    Play(play::Args),
+    Init(init::Args),
     Verify(verify::Args),
-    Replay(replay::Args),
     Gen(generate::Args),
     Validate(validate::Args),
-    Play(play::Args),
     Merge(merge::Args),
-    Compare(compare::Args),
-    Init(init::Args),
     /// Say which languages and protections work on this machine
     #[command(after_help = "Example:\n  judge doctor")]
     Doctor,
@@ -85,6 +91,9 @@ fn dispatch(command: Command, app: &App) -> Result<u8> {
         Command::List => list::run(app),
         Command::Show(args) => show::run(&args, app),
         Command::Test(args) => test::run(args, app),
+        Command::Run(args) => run::run(args, app),
+        Command::Add(args) => add::run(args, app),
+        Command::Listen(args) => listen::run(args, app),
         Command::Stress(args) => stress::run(args, app),
         Command::Shrink(args) => shrink::run(args, app),
         Command::Verify(args) => verify::run(args, app),

@@ -1,5 +1,6 @@
 //! `[PROBLEM] SOLUTION`, as `test` and `stress` take them.
 
+use crate::formats::folder;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -44,8 +45,12 @@ impl Operands {
         if argument.is_none() && config.names().contains(&name) && !Path::new(name).is_file() {
             refuse!("`{name}` is a problem; name the solution after it, as in: {name} sol.cpp");
         }
-        let problem = config.draft(argument.as_deref())?.resolve(flags.overrides())?;
-        let solution = problem.as_listed(options::program(typed));
+        let (mut draft, solution) = (config.draft(argument.as_deref())?, options::program(typed));
+        if config.is_plain_folder(argument.as_deref()) {
+            folder::keep_tests_of(&mut draft, &solution, &config.languages)?;
+        }
+        let problem = draft.resolve(flags.overrides())?;
+        let solution = problem.as_listed(solution);
         Ok((Named { problem, argument }, solution))
     }
 }

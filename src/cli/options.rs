@@ -1,16 +1,17 @@
 //! Flags that several commands share.
 
+use crate::config::Config;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::formats::saved::Conditions;
 use crate::problem::{FileName, Io, LAST_SEED, Objective, Overrides, Pattern, Protocol, parse_tolerance};
 use crate::spec::SpecSource;
-use crate::toolchain::ProgramSpec;
+use crate::toolchain::{ProgramSpec, Tuning};
 use crate::units::{Size, exact_duration, parse_duration};
 use crate::{files, text};
 
@@ -45,10 +46,10 @@ pub enum Colour {
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {
     /// CPU time for each case, such as 2s or 500ms
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    #[arg(short, long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
     /// Peak resident memory, such as 256MiB
-    #[arg(long, value_name = "SIZE")]
+    #[arg(short, long, value_name = "SIZE")]
     memory_limit: Option<Size>,
     /// Standard output [default: 8MiB, or twice the answer]
     #[arg(long, value_name = "SIZE")]
@@ -73,22 +74,22 @@ pub struct StreamFlags {
 #[command(next_help_heading = "The problem's programs")]
 pub struct ProgramFlags {
     /// Describes the input, to generate, validate and shrink it: 'n; a[n]; 1 <= n, a <= 100'
-    #[arg(long, value_name = "FILE|TEXT", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, value_name = "FILE|TEXT", value_hint = ValueHint::FilePath)]
     pub spec: Option<String>,
     /// Generate only inputs that also meet this, such as 'n <= 8' (repeatable)
     #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
     narrowing: Vec<String>,
     /// Prints an input; gets the seed in place of {seed}, or last
-    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub generator: Option<String>,
     /// Prints the right answer to an input
-    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub reference: Option<String>,
     /// Says whether an input is legal
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     validator: Option<String>,
     /// Grades an output, where many answers are right
-    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    #[arg(short, long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     checker: Option<String>,
     /// Talks with the solution. Its command may name {input}, {seed}, and {solution} to start it
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
@@ -97,8 +98,11 @@ pub struct ProgramFlags {
     #[arg(long)]
     protocol: Option<Protocol>,
     /// Accept numbers within this absolute or relative error
-    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    #[arg(short = 'e', long, value_name = "ERROR", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
+    /// Compare tokens without regard to ASCII case
+    #[arg(long)]
+    ignore_case: bool,
     /// CPU time for each run of these programs [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     program_time_limit: Option<Duration>,
@@ -138,12 +142,24 @@ pub struct RunFlags {
     /// Confine a solution that someone else wrote, and its compiler
     #[arg(long)]
     pub sandbox: bool,
+    /// Do not confine it, though judge.toml says to
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
     /// Let the sandbox read this too (repeatable)
     #[arg(long, value_name = "PATH", requires = "sandbox")]
     allow_read: Vec<PathBuf>,
     /// Build C and C++ with AddressSanitizer and UBSan
     #[arg(long)]
-    pub sanitize: bool,
+    sanitize: bool,
+    /// Build with -DLOCAL, warnings and sanitizers, and show standard error for every case
+    #[arg(short, long)]
+    debug: bool,
+    /// Add this to the solution's build command (repeatable)
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    build_flag: Vec<String>,
+    /// Build and run the solution as this language, such as pypy
+    #[arg(short, long, value_name = "NAME")]
+    pub language: Option<String>,
     /// Keep each worker and its solution on one core: faster turns, but the solution sees one CPU
     #[arg(long)]
     pub pin: bool,
@@ -186,6 +202,7 @@ impl ProgramFlags {
             interactor: spec(&self.interactor),
             protocol: self.protocol,
             tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
             program_time: self.program_time_limit,
             io: self.streams.io,
             input_file: self.streams.input_file.clone(),
@@ -201,14 +218,26 @@ impl ProgramFlags {
 }
 
 impl RunFlags {
-    pub fn conditions(&self) -> Result<Conditions> {
+    pub fn conditions(&self, config: &Config) -> Result<Conditions> {
         let absolute = |path: &PathBuf| {
             path.metadata()
                 .map_err(|cause| Error::file("allow reading", path, &cause))
                 .and_then(|_| files::absolute(path))
         };
-        let sandbox = self.sandbox.then(|| self.allow_read.iter().map(absolute).collect()).transpose()?;
-        Ok(Conditions { sanitize: self.sanitize, sandbox, pin: self.pin })
+        let is_confined = self.sandbox || (config.confinement.is_default && !self.no_sandbox);
+        let readable = self.allow_read.iter().chain(&config.confinement.readable);
+        let sandbox = is_confined.then(|| readable.map(absolute).collect()).transpose()?;
+        if let Some(name) = self.language.as_ref().filter(|name| config.languages.named(name).is_none()) {
+            let known: Vec<_> = config.languages.iter().map(|(name, _)| name).collect();
+            refuse!("there is no language `{name}`; {}", text::suggest(name, &known));
+        }
+        let tuning = Tuning {
+            sanitize: self.sanitize,
+            debug: self.debug,
+            build_flags: self.build_flag.clone(),
+            language: self.language.clone(),
+        };
+        Ok(Conditions { tuning, sandbox, pin: self.pin })
     }
 }
 
@@ -230,6 +259,7 @@ impl JudgingFlags {
             ("--time-limit", limits.time_limit.map(exact_duration)),
             ("--memory-limit", limits.memory_limit.map(Size::exactly)),
             ("--output-limit", limits.output_limit.map(Size::exactly)),
+            ("--language", self.run.language.clone()),
             ("--spec", programs.spec.clone()),
             ("--generator", programs.generator.clone()),
             ("--reference", programs.reference.clone()),
@@ -255,12 +285,19 @@ impl JudgingFlags {
         let mut words: Vec<OsString> = valued
             .into_iter()
             .chain(narrowing)
+            .chain(self.run.build_flag.iter().map(|flag| ("--build-flag", Some(flag.clone()))))
             .map(|(flag, value)| text::flag(flag, value))
             .chain(paths)
             .flatten()
             .collect();
-        let switches =
-            [("--sandbox", self.run.sandbox), ("--sanitize", self.run.sanitize), ("--pin", self.run.pin)];
+        let switches = [
+            ("--sandbox", self.run.sandbox),
+            ("--sanitize", self.run.sanitize),
+            ("--debug", self.run.debug),
+            ("--no-sandbox", self.run.no_sandbox),
+            ("--ignore-case", programs.ignore_case),
+            ("--pin", self.run.pin),
+        ];
         words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into()));
         words
     }

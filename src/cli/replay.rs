@@ -24,14 +24,15 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
     app.run(Job::Replay, args.flags.reports.clone(), move |app, journal| {
         let saved = Saved::find(args.failure.as_deref())?;
         let problem = saved.draft()?.resolve(args.flags.overrides())?;
+        let config = app.config()?;
         let (asked, before, is_saved_solution) =
-            (args.flags.run.conditions()?, saved.conditions(), args.solution.is_none());
+            (args.flags.run.conditions(&config)?, saved.conditions(), args.solution.is_none());
         let conditions = Conditions {
-            sanitize: asked.sanitize || (before.sanitize && is_saved_solution),
+            tuning: if is_saved_solution { before.tuning.and(asked.tuning) } else { asked.tuning },
             sandbox: [asked.sandbox, before.sandbox].into_iter().flatten().reduce(|a, b| [a, b].concat()),
             pin: asked.pin || before.pin,
         };
-        let runner = Runner { verbose: true, ..app.runner_under(&app.config()?, &args.flags, conditions) };
+        let runner = Runner { verbose: true, ..app.runner_under(&config, &args.flags, conditions) };
         let mut solution = args
             .solution
             .as_deref()

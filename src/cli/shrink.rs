@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     operands: Operands,
     /// The failing input, with the .ans or .out beside it if there is one
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     input: PathBuf,
     /// The seed of the die
     #[arg(long, value_name = "N", value_parser = parse_seed)]

@@ -1,3 +1,4 @@
+use super::watch::{self, Watchable};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,13 +8,15 @@ use super::app::App;
 use super::operands::Operands;
 use super::options::{self, JudgingFlags, parse_seed};
 use crate::error::{Result, refuse};
-use crate::events::{Job, Shard};
+use crate::events::{Job, Shard, Stopped};
 use crate::problem::Role;
-use crate::run::{self, Plan, Repeat, SeedChoice, Tests};
+use crate::run::{self, Journal, Plan, Repeat, SeedChoice, TestChoice, Tests, Watched};
 use crate::units::parse_duration;
 
+const FOUND_UNNAMED: [Role; 2] = [Role::Generator, Role::Reference];
+
 /// Run a solution on generated cases until one fails, then shrink it
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(
     override_usage = "judge stress [OPTIONS] [PROBLEM] <SOLUTION>",
     after_help = "Examples:
@@ -26,7 +29,7 @@ pub struct Args {
     #[command(flatten)]
     operands: Operands,
     /// How many seeds to run [default: 1000]
-    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u64).range(1..))]
+    #[arg(short = 'n', long, value_name = "COUNT", value_parser = value_parser!(u64).range(1..))]
     seeds: Option<u64>,
     /// The seed to start from
     #[arg(long, alias = "seed", value_name = "N|random", default_value = "1", value_parser = parse_first_seed)]
@@ -52,6 +55,9 @@ pub struct Args {
     /// The longest that a failure is shrunk for
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_duration)]
     shrink_for: Duration,
+    /// Run again whenever a file is saved
+    #[arg(short, long)]
+    watch: bool,
     /// Start every program afresh for every case
     #[arg(long)]
     cold: bool,
@@ -85,32 +91,49 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
         .ok_or_else(|| "write K/N with K from 1 to N, such as 2/4".into())
 }
 
-pub fn run(mut args: Args, app: &App) -> Result<u8> {
-    app.run(Job::Stress, args.flags.reports.clone(), move |app, journal| {
-        let config = app.config()?;
-        let found = args.operands.discover(&config, &mut args.flags, &[Role::Generator, Role::Reference])?;
-        let (named, solution) = args.operands.resolve(&config, &args.flags)?;
+pub fn run(args: Args, app: &App) -> Result<u8> {
+    let reports = args.flags.reports.clone();
+    if args.watch {
+        return watch::run(args, Job::Stress, &reports, app);
+    }
+    app.run(Job::Stress, reports, move |app, journal| args.once(app, journal, None))
+}
+
+impl Watchable for Args {
+    /// The seeds keep their order, so that the result is that of any other run.
+    fn once(&self, app: &App, journal: &mut Journal<'_>, _: Option<&str>) -> Result<Stopped> {
+        let (config, mut flags) = (app.config()?, self.flags.clone());
+        let found = self.operands.discover(&config, &mut flags, &FOUND_UNNAMED)?;
+        let (named, solution) = self.operands.resolve(&config, &flags)?;
         let plan = Plan {
             job: Job::Stress,
-            tests: Tests::Seeded(args.choice()?.seeded(&named.problem)?),
-            keep_going: args.keep_going,
-            shrink_for: (!args.no_shrink).then_some(args.shrink_for),
+            tests: Tests::Seeded(self.choice()?.seeded(&named.problem)?),
+            keep_going: self.keep_going,
+            shrink_for: (!self.no_shrink).then_some(self.shrink_for),
             narrated: 0,
-            is_warm: !args.cold,
-            outputs: args.save_outputs.clone(),
+            is_warm: !self.cold,
+            outputs: self.save_outputs.clone(),
             wants_hashes: app.global.json,
             found,
         };
         let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &solution };
-        run::judge_solution(
-            &app.runner(&config, &args.flags)?,
-            journal,
+        run::judge_solution(&app.runner(&config, &flags)?, journal, &named.problem, &solution, repeat, &plan)
+    }
+
+    fn add_files(&self, app: &App, watched: &mut Watched) -> Result<()> {
+        let (config, mut flags) = (app.config()?, self.flags.clone());
+        self.operands.discover(&config, &mut flags, &FOUND_UNNAMED)?;
+        let (mut named, solution) = self.operands.resolve(&config, &flags)?;
+        named.problem.test_folder = None;
+        config.files().for_each(|file| watched.add_file(&file));
+        watched.add_run(
+            &app.toolchain(&config),
             &named.problem,
             &solution,
-            repeat,
-            &plan,
-        )
-    })
+            &TestChoice { inputs: Vec::from_iter(self.input.clone()), ..TestChoice::default() },
+        );
+        Ok(())
+    }
 }
 
 impl Args {

@@ -1,10 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::app::App;
 use super::operands::Operands;
 use super::options::{JudgingFlags, parse_seed};
 use super::watch::{self, Watchable};
-use crate::config::FILE_NAME;
+
 use crate::error::Result;
 use crate::events::{Job, Stopped};
 use crate::process::Launcher;
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     case: Vec<String>,
     /// Only this input, with the .ans or .out beside it (repeatable)
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     input: Vec<PathBuf>,
     /// Only the case of this seed; with --input or --case, the seed of the die
     #[arg(long, value_name = "N", value_parser = parse_seed)]
@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     fail_fast: bool,
     /// Run again whenever a file is saved, the last failure first
-    #[arg(long)]
+    #[arg(short, long)]
     watch: bool,
     /// Keep each case's output in this folder, as NAME.out
     #[arg(long, value_name = "DIR")]
@@ -109,7 +109,7 @@ impl Watchable for Args {
     fn add_files(&self, app: &App, watched: &mut Watched) -> Result<()> {
         let config = app.config()?;
         let (named, solution) = self.operands.resolve(&config, &self.flags)?;
-        watched.add_file(config.path().unwrap_or(Path::new(FILE_NAME)));
+        config.files().for_each(|file| watched.add_file(&file));
         watched.add_run(&app.toolchain(&config), &named.problem, &solution, &self.choice());
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! A problem of judge.toml, as a draft.
 
-use std::path::PathBuf;
-
 use toml::Spanned;
 
 use super::Config;
@@ -21,15 +19,15 @@ impl Config {
         let game = entry.builtin.as_ref().map(|game| built_in::load(game.get_ref())).transpose()?;
         let mut draft = match (game.flatten(), &entry.package) {
             (Some(game), _) => game,
-            (None, Some(package)) => formats::load(&self.existing(package)?, self.defaults())?,
-            (None, None) => Draft { layers: vec![self.defaults()], ..Draft::blank(name) },
+            (None, Some(package)) => formats::load(&self.document.existing(package)?, self.defaults.clone())?,
+            (None, None) => Draft { layers: self.defaults.clone(), ..Draft::blank(name) },
         };
         draft.name = name.into();
         if let Some(tests) = &entry.tests {
-            folder::replace_tests(&mut draft, self.existing(tests)?)?;
+            folder::replace_tests(&mut draft, self.document.existing(tests)?)?;
         }
         if let Some(statement) = &entry.statement {
-            draft.statement = Some(Statement::File(self.existing(statement)?));
+            draft.statement = Some(Statement::File(self.document.existing(statement)?));
         }
         let program = |text: &String| ProgramSpec::new(text, self.document.folder());
         draft.layers.push(Overrides {
@@ -47,6 +45,8 @@ impl Config {
             interactor: entry.interactor.as_ref().map(program),
             protocol: entry.protocol,
             tolerance: entry.tolerance.map(|tolerance| tolerance.0),
+            ignore_case: entry.ignore_case,
+            is_interactive: false,
             io: entry.io,
             input_file: entry.input_file.clone(),
             output_file: entry.output_file.clone(),
@@ -54,7 +54,7 @@ impl Config {
             reject: entry.reject.clone(),
             score: entry.score.clone(),
             objective: entry.objective,
-            grader: entry.grader.as_ref().map(|grader| self.existing(grader)).transpose()?,
+            grader: entry.grader.as_ref().map(|grader| self.document.existing(grader)).transpose()?,
             groups: entry.groups.iter().map(|group| self.group(group)).collect::<Result<_>>()?,
         });
         for solution in &entry.solutions {
@@ -105,17 +105,6 @@ impl Config {
             range.map(|range| Promise { group: String::new(), promised: Promised::Score(range) }),
         );
         Ok(Listed { program: ProgramSpec::new(program, self.document.folder()), expectation, promises })
-    }
-
-    fn existing(&self, stated: &Spanned<PathBuf>) -> Result<PathBuf> {
-        let path = self.document.folder().join(stated.get_ref());
-        let missing = || {
-            self.document.error(
-                stated.span(),
-                format!("{} does not exist; paths are relative to this file", path.display()),
-            )
-        };
-        if files::or_current(&path).exists() { Ok(path) } else { Err(missing()) }
     }
 }
 

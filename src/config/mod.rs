@@ -6,7 +6,7 @@ mod schema;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use schema::{Document, Entry, File};
+use schema::{Defaults, Document, Entry, File};
 
 use crate::error::{Result, refuse};
 use crate::formats::{self, built_in, folder};
@@ -19,7 +19,17 @@ pub const FILE_NAME: &str = "judge.toml";
 pub struct Config {
     document: Document,
     file: File,
+    /// The user's own, then those of the file.
+    defaults: Vec<Overrides>,
     pub languages: Languages,
+    pub confinement: Confinement,
+}
+
+/// What the user wants of the sandbox, short of flags.
+#[derive(Default)]
+pub struct Confinement {
+    pub is_default: bool,
+    pub readable: Vec<PathBuf>,
 }
 
 impl Config {
@@ -33,7 +43,7 @@ impl Config {
                 .map(|path| files::shorten(&path))
         };
         match given.map(Path::to_owned).or_else(nearest) {
-            Some(path) => Self::parse(Document { text: files::read_settings(&path)?, path }),
+            Some(path) => Self::parse(Document::read(path)?),
             None => Self::parse(Document { path: PathBuf::new(), text: String::new() }),
         }
     }
@@ -53,20 +63,53 @@ impl Config {
     }
 
     fn parse(document: Document) -> Result<Self> {
-        let file = document.parse()?;
-        let mut languages = Languages::default();
-        for (name, language) in &file.languages {
-            let language = Language { folder: document.folder().into(), ..language.clone() };
-            languages.define(name.get_ref(), language).map_err(|cause| document.error(name.span(), cause))?;
+        let (mut languages, mut defaults, mut confinement, mut include) =
+            (Languages::default(), Vec::new(), Confinement::default(), Vec::new());
+        let mut lay = |document: &Document| -> Result<File> {
+            let file = document.parse()?;
+            for (name, language) in &file.languages {
+                let language = Language { folder: document.folder().into(), ..language.clone() };
+                languages
+                    .define(name.get_ref(), language)
+                    .map_err(|cause| document.error(name.span(), cause))?;
+            }
+            let absolute = |paths: &[_]| {
+                paths
+                    .iter()
+                    .map(|path| files::absolute(&document.existing(path)?))
+                    .collect::<Result<Vec<_>>>()
+            };
+            include.splice(..0, absolute(&file.defaults.include)?);
+            confinement.readable.extend(absolute(&file.defaults.allow_read)?);
+            confinement.is_default = file.defaults.sandbox.unwrap_or(confinement.is_default);
+            defaults.push(layer(&file.defaults));
+            Ok(file)
+        };
+        if let Some(own) =
+            users_file().filter(|own| !is_same_file(own, &document.path)).map(Document::read).transpose()?
+            && let Some(name) = lay(&own)?.problems.keys().next()
+        {
+            return Err(own.error(
+                name.span(),
+                "your own defaults hold no problem; move it to a judge.toml beside its files",
+            ));
         }
+        let file = lay(&document)?;
         for entry in file.problems.values() {
             entry::check_entry(entry, &document)?;
         }
-        Ok(Self { document, file, languages })
+        languages.search(&include);
+        confinement.readable.extend(include);
+        Ok(Self { document, file, defaults, languages, confinement })
     }
 
     pub fn path(&self) -> Option<&Path> {
         Some(self.document.path.as_path()).filter(|path| !path.as_os_str().is_empty())
+    }
+
+    /// Those whose change would change the settings.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        users_file().into_iter().chain([self.path().unwrap_or(Path::new(FILE_NAME)).into()])
     }
 
     /// The problems of the file, in its order.
@@ -89,7 +132,7 @@ impl Config {
     /// A configured or built-in name, else a folder. Left out, the current folder.
     pub fn draft(&self, argument: Option<&OsStr>) -> Result<Draft> {
         let Some(path) = argument.or_else(|| self.problem_kept_here().map(OsStr::new)).map(Path::new) else {
-            return formats::load(Path::new(""), self.defaults());
+            return formats::load(Path::new(""), self.defaults.clone());
         };
         let name = &*path.to_string_lossy();
         if let Some(entry) = self.file.problems.get(name) {
@@ -97,7 +140,7 @@ impl Config {
         } else if let Some(draft) = built_in::load(name)? {
             Ok(draft)
         } else if path.is_dir() {
-            formats::load(path, self.defaults())
+            formats::load(path, [self.defaults.clone(), self.defaults_inside(path)?].concat())
         } else if path.exists() {
             refuse!(
                 "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it"
@@ -105,6 +148,15 @@ impl Config {
         } else {
             refuse!("there is no problem or folder named `{name}`; {}", text::suggest(name, &self.names()))
         }
+    }
+
+    /// Whether the problem is a folder that neither judge.toml nor a package describes.
+    pub fn is_plain_folder(&self, argument: Option<&OsStr>) -> bool {
+        let is_named = argument.map_or_else(
+            || self.problem_kept_here().is_some(),
+            |name| self.names().iter().any(|known| name == *known),
+        );
+        !is_named && !formats::is_package(Path::new(argument.unwrap_or_default()))
     }
 
     /// The one configured problem whose own folder, below that of judge.toml, is the current one.
@@ -132,15 +184,32 @@ impl Config {
         }
     }
 
-    fn defaults(&self) -> Overrides {
-        let defaults = &self.file.defaults;
-        Overrides {
-            stated: Stated::AsKey,
-            time: defaults.time_limit.map(|limit| limit.0),
-            memory: defaults.memory_limit.map(|limit| limit.0),
-            output: defaults.output_limit.map(|limit| limit.0),
-            program_time: defaults.program_time_limit.map(|limit| limit.0),
-            ..Overrides::default()
-        }
+    /// A folder that is named from outside keeps the limits of its own judge.toml.
+    fn defaults_inside(&self, folder: &Path) -> Result<Vec<Overrides>> {
+        let own = Some(folder.join(FILE_NAME))
+            .filter(|own| own.is_file() && !is_same_file(own, &self.document.path));
+        own.into_iter().map(|own| Ok(layer(&Document::read(own)?.parse()?.defaults))).collect()
+    }
+}
+
+fn users_file() -> Option<PathBuf> {
+    Some(files::users_folder("XDG_CONFIG_HOME", ".config")?.join(FILE_NAME)).filter(|path| path.is_file())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().ok() == b.canonicalize().ok()
+}
+
+fn layer(defaults: &Defaults) -> Overrides {
+    Overrides {
+        stated: Stated::AsKey,
+        time: defaults.time_limit.map(|limit| limit.0),
+        memory: defaults.memory_limit.map(|limit| limit.0),
+        output: defaults.output_limit.map(|limit| limit.0),
+        program_time: defaults.program_time_limit.map(|limit| limit.0),
+        input_file: defaults.input_file.clone(),
+        output_file: defaults.output_file.clone(),
+        is_interactive: defaults.interactive,
+        ..Overrides::default()
     }
 }

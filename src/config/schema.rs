@@ -11,10 +11,10 @@ use toml::Spanned;
 
 use crate::error::{Error, Result};
 use crate::problem::{FileName, Io, Objective, Pattern, Protocol, ScoreRule, parse_tolerance};
-use crate::text;
 use crate::toolchain::Language;
 use crate::units::{Size, parse_duration};
 use crate::verdict::{Reason, Verdict};
+use crate::{files, text};
 
 const FORMAT: u32 = 1;
 
@@ -34,6 +34,12 @@ pub struct Defaults {
     pub memory_limit: Option<Parsed<Size>>,
     pub output_limit: Option<Parsed<Size>>,
     pub program_time_limit: Option<Parsed<Duration>>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub interactive: bool,
+    pub include: Vec<Spanned<PathBuf>>,
+    pub sandbox: Option<bool>,
+    pub allow_read: Vec<Spanned<PathBuf>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,6 +61,7 @@ pub struct Entry {
     pub interactor: Option<String>,
     pub protocol: Option<Protocol>,
     pub tolerance: Option<Parsed<f64>>,
+    pub ignore_case: bool,
     pub io: Option<Io>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
@@ -177,6 +184,23 @@ impl Document {
         let (line, content) = self.line_at(span.start);
         let quoted = text::clip(content.trim().as_bytes(), 200);
         Error::Usage(format!("{}:{line}: {message}\n    {quoted}", self.path.display()))
+    }
+
+    pub fn read(path: PathBuf) -> Result<Self> {
+        Ok(Self { text: files::read_settings(&path)?, path })
+    }
+
+    pub fn existing(&self, stated: &Spanned<PathBuf>) -> Result<PathBuf> {
+        let written = stated.get_ref();
+        let in_home = written.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = in_home.unwrap_or_else(|| self.folder().join(written));
+        let missing = || {
+            self.error(
+                stated.span(),
+                format!("{} does not exist; paths are relative to this file", path.display()),
+            )
+        };
+        if files::or_current(&path).exists() { Ok(path) } else { Err(missing()) }
     }
 
     pub fn folder(&self) -> &Path {

@@ -16,10 +16,10 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 /// The problem in a folder. `defaults` are for one that states no limits.
-pub fn load(folder: &Path, defaults: Overrides) -> Result<Draft> {
+pub fn load(folder: &Path, defaults: Vec<Overrides>) -> Result<Draft> {
     if kattis::is_package(folder) {
         kattis::load(folder)
     } else {
-        Ok(Draft { layers: vec![defaults], ..folder::load(folder)? })
+        Ok(Draft { layers: defaults, ..folder::load(folder)? })
     }
 }

@@ -11,6 +11,8 @@ use crate::verdict::{Fault, Reason};
 const PRINTED_RULING_WARNING: &str = "the checker printed a rejection, but its exit status accepts, and only \
     that counts; exit with 1 to reject (43 for Kattis)";
 
+const UNANSWERED_WARNING: &str = "a test has no answer, so the checker was given an empty one; if it compares with the answer, add one or give --reference";
+
 impl Jury {
     /// Adds what is wrong with `output` to an attempt that is clean so far.
     pub(super) fn grade(
@@ -56,6 +58,9 @@ impl Jury {
     ) -> Result<()> {
         let call = Call::to_checker(&self.problem, bench, checker, case, output)?;
         let finished = bench.run_program(&self.problem, &call.command, call.stdin)?;
+        if case.answer.is_none() && case.seed.is_none() && call.takes_answer() {
+            attempt.outcome.warning = Some(UNANSWERED_WARNING);
+        }
         let printed_rejection = reads_as_rejection(&finished.output);
         let response = call.response(finished)?;
         match response.ruling {
@@ -84,8 +89,11 @@ fn place(case: &Case, difference: &Difference<'_>) -> String {
     }
     let before = &case.answer()[..difference.answer_offset];
     let line = text::line_number(before, before.len());
+    let lines = text::line_number(case.answer(), case.answer().trim_ascii_end().len());
+    let part = case.input.puzzle.as_ref().and_then(|puzzle| puzzle.part_answered_by(line, lines));
+    let part = part.map(|part| format!(" ({part})")).unwrap_or_default();
     match text::tokens(before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()).count() {
-        0 => format!("line {line}"),
-        tokens => format!("line {line}, token {}", tokens + 1),
+        0 => format!("line {line}{part}"),
+        tokens => format!("line {line}, token {}{part}", tokens + 1),
     }
 }

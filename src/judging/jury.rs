@@ -44,12 +44,7 @@ fn build(
     role: Role,
     spec: &ProgramSpec,
 ) -> Result<Program, NotBuilt> {
-    let options = Options {
-        memory: problem.limits.programs.memory,
-        sanitize: false,
-        runs_elsewhere: false,
-        sandbox: None,
-    };
+    let options = Options { memory: problem.limits.programs.memory, ..Options::default() };
     let part = format!("the {role} {}", spec.label);
     toolchain.prepare(spec, &options)?.map_err(|unavailable| match unavailable {
         Unavailable::NotInstalled(why) => {
@@ -94,7 +89,7 @@ impl Jury {
             of_groups.map(|spec| build(problem, toolchain, Role::GroupGrader, spec)).transpose()?;
         let (supply, left_out) = build_supply(problem, toolchain, is_needed)?;
         let programs = crate::problem::programs_of(&supply, &mode);
-        let of_programs = programs.into_iter().filter_map(|(_, program)| program.warning.clone());
+        let of_programs = programs.into_iter().flat_map(|(_, program)| program.warnings.clone());
         let warnings = of_programs
             .chain(problem.warnings.clone())
             .chain(stack_shortfall(problem.limits.memory))

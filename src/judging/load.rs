@@ -66,7 +66,9 @@ impl Loader<'_> {
             Source::Embedded { path, input, answer } => {
                 (Path::new("problems").join(path), input.to_vec(), answer.map(<[u8]>::to_vec))
             }
-            Source::Given { path, input } => (path.clone(), input.to_vec(), None),
+            Source::Given { path, input, answer } => {
+                (path.clone(), input.to_vec(), answer.as_deref().map(<[u8]>::to_vec))
+            }
             Source::Files { input, answer } => {
                 let answer =
                     answer.as_deref().map(|path| files::read(path, files::DATA_LIMIT)).transpose()?;

@@ -95,6 +95,13 @@ impl Jury {
         })
     }
 
+    /// One run on what the user types.
+    pub fn run_typed(&self, bench: &mut Bench, solution: &Program) -> Result<Outcome> {
+        let command = self.solution_command(bench, solution, &self.problem.extras)?;
+        let launcher = bench.for_solution(solution.sandbox.as_ref())?;
+        Ok(Attempt::of(launcher.run_typed(&command, self.problem.limits.without_answer())?).close(solution))
+    }
+
     fn attempt(&self, bench: &mut Bench, solution: &Program, case: &Case) -> Result<Attempt> {
         Ok(match &self.mode {
             Mode::Batch { streams, grader } => batch::run(self, bench, solution, streams, grader, case)?,

@@ -34,12 +34,7 @@ impl Appraisal {
 }
 
 impl Jury {
-    pub(super) fn judge_passes(
-        &self,
-        bench: &mut Bench,
-        solution: &Program,
-        first: &Case,
-    ) -> Result<Outcome> {
+    pub fn judge_passes(&self, bench: &mut Bench, solution: &Program, first: &Case) -> Result<Outcome> {
         let most = self.problem.passes;
         let (mut later, mut earlier, mut pass) = (None, None::<Outcome>, 0);
         loop {

@@ -108,7 +108,7 @@ impl StandIn {
         entries
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir()))
             .filter(|entry| {
-                !self.withheld.contains(&entry.file_name()) && !folder::may_be_test_data(&entry.path())
+                !self.withheld.contains(&entry.file_name()) && !folder::has_test_extension(&entry.path())
             })
             .map(|entry| (entry.path(), self.real.join(entry.file_name())))
     }

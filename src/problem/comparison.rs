@@ -124,7 +124,9 @@ impl Difference<'_> {
             (Some(expected), Some(got)) if self.expected.contains(&b'.') => {
                 format!(" (off by {:.1e}; --tolerance sets the error allowed)", (got - expected).abs())
             }
-            _ if self.expected.eq_ignore_ascii_case(self.got) => " (capitals matter)".into(),
+            _ if self.expected.eq_ignore_ascii_case(self.got) => {
+                " (capitals matter without --ignore-case)".into()
+            }
             _ => String::new(),
         }
     }

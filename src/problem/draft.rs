@@ -38,6 +38,7 @@ pub struct Draft {
     pub extras: Extras,
     pub solutions: Vec<Listed>,
     pub skips: Vec<Skip>,
+    pub warnings: Vec<String>,
     /// From judge.toml. Each overrides those before it.
     pub layers: Vec<Overrides>,
 }
@@ -76,6 +77,9 @@ pub struct Overrides {
     pub interactor: Option<ProgramSpec>,
     pub protocol: Option<Protocol>,
     pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    /// Whether or not an interactor is at hand.
+    pub is_interactive: bool,
     pub io: Option<Io>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
@@ -153,6 +157,7 @@ impl Draft {
             extras: Extras::default(),
             solutions: Vec::new(),
             skips: Vec::new(),
+            warnings: Vec::new(),
             layers: Vec::new(),
         }
     }

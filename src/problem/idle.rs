@@ -9,22 +9,24 @@ impl Draft {
     pub(super) fn check_grading(&self, chosen: &Chosen) -> Result<()> {
         let checker = ("checker", chosen.checker);
         let tolerance = ("tolerance", chosen.tolerance.map(|(_, stated)| stated));
+        let capitals = ("ignore-case", chosen.ignore_case);
         let reference = ("reference", chosen.reference.as_ref().map(|(_, stated)| *stated));
         let (idle, why) = match (&self.interactor, self.rules, self.checkers.first()) {
             (None, OwnRules::Referee { .. }, _) => (
-                vec![checker, tolerance, reference],
+                vec![checker, tolerance, capitals, reference],
                 "the judge referees each move, and compares no output".into(),
             ),
             (Some(interactor), ..) if !leaves_a_file(interactor) => (
-                vec![checker, tolerance],
+                vec![checker, tolerance, capitals],
                 format!(
                     "the interactor {} gives the whole verdict under its protocol",
                     interactor.program.label
                 ),
             ),
-            (.., Some(checker)) => {
-                (vec![tolerance], format!("the checker {} says what is close enough", checker.program.label))
-            }
+            (.., Some(checker)) => (
+                vec![tolerance, capitals],
+                format!("the checker {} says what is close enough", checker.program.label),
+            ),
             _ => return Ok(()),
         };
         self.refuse_idle(idle, &why)

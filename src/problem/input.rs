@@ -107,6 +107,11 @@ pub trait Puzzle: Send + Sync {
     fn place_of(&self, _token: usize) -> Option<String> {
         None
     }
+    /// The test case within it that a line of the answer is about, of so many lines in all.
+    fn part_answered_by(&self, _line: usize, _lines: usize) -> Option<String> {
+        None
+    }
+
     /// Its size in the format's terms.
     fn measure(&self) -> String;
     /// Changes that may make it simpler, boldest first.

@@ -79,6 +79,8 @@ pub struct Conventions {
     pub trusted_data: bool,
     /// An answer file only records what the oracle said, so the oracle is asked again.
     pub derived_answers: bool,
+    /// It is interactive, so without an interactor its tests can judge nothing.
+    pub needs_interactor: bool,
 }
 
 /// A part of a problem that cannot be checked.
@@ -144,8 +146,10 @@ impl Problem {
 
     /// Whether an input can be judged without an answer file.
     pub fn can_answer(&self) -> bool {
-        let does_without =
-            |checker: &Tool<ProgramSpec>| checker.is_explicit() && !checker.program.names("answer");
+        // A package must ship its answers.
+        let does_without = |checker: &Tool<ProgramSpec>| {
+            (checker.is_explicit() || !self.conventions.verbatim_data) && !checker.program.names("answer")
+        };
         match (&self.supply.oracle, &self.mode) {
             (Oracle::Files, Mode::Batch { grader: Grader::Checkers(checkers), .. }) => {
                 checkers.iter().all(does_without)

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::{
-    Draft, Grader, Group, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem, Protocol, Source,
-    Stated, StatedGroup, Supply, Test, Tool,
+    Comparison, Draft, Grader, Group, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem,
+    Protocol, Source, Stated, StatedGroup, Supply, Test, Tool,
 };
 use crate::error::{Result, refuse};
 use crate::process::Stream;
@@ -18,6 +18,7 @@ pub(super) struct Chosen {
     pub reference: Option<(ProgramSpec, Stated)>,
     pub checker: Option<Stated>,
     pub tolerance: Option<(f64, Stated)>,
+    pub ignore_case: Option<Stated>,
     pub io: Option<(Io, Stated)>,
     pub input_file: Option<Stated>,
     pub output_file: Option<Stated>,
@@ -43,16 +44,16 @@ impl Draft {
         self.check_grading(&chosen)?;
         self.check_tools(&chosen)?;
         self.check_streams(&chosen)?;
-        let mut warnings = Vec::new();
+        let mut warnings = std::mem::take(&mut self.warnings);
+        if chosen.ignore_case.is_some() {
+            self.comparisons().for_each(|comparison| comparison.ignore_case = true);
+        }
         if let Some((tolerance, stated)) = chosen.tolerance {
             warnings.extend((tolerance >= 1.0).then(|| {
                 let (setting, meant) = (stated.spell("tolerance"), 0.1f64.min(1.0 / tolerance));
                 format!("{setting} is {tolerance:e}, a relative error within which 0 passes for any number; did you mean {meant:e}?")
             }));
-            let of_tests = self.tests.iter_mut().filter_map(|test| test.extras.comparison.as_mut());
-            for comparison in of_tests.chain([&mut self.comparison]) {
-                *comparison = comparison.with_tolerance(tolerance);
-            }
+            self.comparisons().for_each(|comparison| *comparison = comparison.with_tolerance(tolerance));
         }
         let inputs = self.settle_inputs(chosen.generator)?;
         self.conventions.fresh_folder |= self.passes > 1;
@@ -101,6 +102,10 @@ impl Draft {
         })
     }
 
+    fn comparisons(&mut self) -> impl Iterator<Item = &mut Comparison> {
+        self.tests.iter_mut().filter_map(|test| test.extras.comparison.as_mut()).chain([&mut self.comparison])
+    }
+
     /// Each test takes its group and worth from the first group that it is in.
     fn settle_groups(&mut self, stated: &[StatedGroup]) -> Result<()> {
         if !stated.is_empty() {
@@ -138,7 +143,7 @@ impl Draft {
         }
         // A saved failure is its own only test.
         if !self.conventions.derived_answers {
-            let source = Source::Given { path: PathBuf::new(), input: [].into() };
+            let source = Source::Given { path: PathBuf::new(), input: [].into(), answer: None };
             (self.tests, self.scoring.groups) = (vec![Test::new("run", source)], None);
         }
         Ok(Inputs::Empty)
@@ -215,12 +220,14 @@ impl Draft {
         if let Some(interactor) = layer.interactor.map(tool) {
             if !leaves_a_file(&interactor) {
                 (self.checkers, chosen.checker, chosen.tolerance) = (Vec::new(), None, None);
+                chosen.ignore_case = None;
             }
             self.interactor = Some(interactor);
         }
         if let Some(checker) = layer.checker {
             (self.checkers, chosen.checker, chosen.tolerance) =
                 (vec![tool(checker)], Some(layer.stated), None);
+            chosen.ignore_case = None;
         }
         for (stream, name, stated) in [
             (&mut self.streams.input, layer.input_file, &mut chosen.input_file),
@@ -234,6 +241,8 @@ impl Draft {
             }
         }
         let stated = |is_given: bool, before: Option<Stated>| is_given.then_some(layer.stated).or(before);
+        chosen.ignore_case = stated(layer.ignore_case, chosen.ignore_case);
+        self.conventions.needs_interactor |= layer.is_interactive;
         chosen.passes = stated(layer.passes.is_some(), chosen.passes);
         chosen.reject = stated(layer.reject.is_some(), chosen.reject);
         chosen.score = stated(layer.score.is_some(), chosen.score);

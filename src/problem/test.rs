@@ -37,6 +37,7 @@ pub enum Source {
     Given {
         path: PathBuf,
         input: Arc<[u8]>,
+        answer: Option<Arc<[u8]>>,
     },
     /// By the problem's generator; `sha256` pins the input.
     Generated {
@@ -70,6 +71,8 @@ pub struct TestFolder {
     pub trees: &'static [&'static str],
     /// What to say if none was found.
     pub if_empty: String,
+    /// Where `judge add` puts one, if it may.
+    pub for_new: Option<PathBuf>,
 }
 
 impl Test {
@@ -92,6 +95,7 @@ impl Test {
     pub fn unanswered_input(&self) -> Option<&Path> {
         match &self.source {
             Source::Files { input, answer: None } if !self.extras.limits_only => Some(input),
+            Source::Given { path, answer: None, .. } if self.is_own && !self.extras.limits_only => Some(path),
             _ => None,
         }
     }

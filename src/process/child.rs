@@ -16,7 +16,9 @@ use super::capture::BothEnds;
 use super::launcher::{REACH_WARDEN, not_started};
 use super::protocol::{Ending, Reply, Request};
 use super::streams::{self, DEFAULT_PIPE_SIZE, input_pipe, pipe, write_some};
-use super::{Activity, Command, Finished, Launcher, Limits, Pinned, Status, Stop, Stream, Streams, clock};
+use super::{
+    Activity, Command, Echo, Finished, Launcher, Limits, Line, Pinned, Status, Stop, Stream, Streams, clock,
+};
 use crate::error::{Error, OrMachine, Result};
 use crate::units::Size;
 
@@ -27,6 +29,9 @@ pub struct Child<'a> {
     launcher: Box<dyn DerefMut<Target = Launcher> + 'a>,
     program: PathBuf,
     pinned: Pinned,
+    echo: Echo,
+    /// How much of its input, and of its output file, has been echoed.
+    echoed: [usize; 2],
     limits: Limits,
     input: Option<OwnedFd>,
     /// Holding the program's end open means that a write never fails, whenever it exits.
@@ -91,6 +96,8 @@ impl<'a> Child<'a> {
             launcher: Box::new(launcher),
             program: command.program.clone().into(),
             pinned: command.pinned.clone(),
+            echo: command.echo.clone(),
+            echoed: [if is_batch { input.len() } else { 0 }, 0],
             limits,
             input: input_end.filter(|_| !is_batch || sent < input.len()),
             input_far_end,
@@ -114,6 +121,8 @@ impl<'a> Child<'a> {
     /// Sends what is new in `stream`, which is all the program's input so far, without blocking.
     /// True once all of it is in the pipe.
     pub fn send(&mut self, stream: &[u8]) -> Result<bool> {
+        self.echo.of(Line::Input, stream.get(self.echoed[0]..).unwrap_or_default());
+        self.echoed[0] = stream.len();
         if let Some(input) = &self.input
             && !self.input_is_full
         {
@@ -217,9 +226,21 @@ impl<'a> Child<'a> {
     /// Ends it if it still runs, and gives its account.
     pub fn finish(mut self) -> Result<Finished> {
         let ending = self.end()?;
+        self.echo_output_file()?;
         self.pinned.check()?;
         let (output, errors) = (std::mem::take(&mut self.output), std::mem::take(&mut self.errors));
         self.account(ending, output, errors)
+    }
+
+    /// A file announces nothing, so it is looked at now and then.
+    pub(super) fn echo_output_file(&mut self) -> Result<()> {
+        if let Some(file) = self.output_file.as_ref().filter(|_| self.echo.0.is_some()) {
+            let new = streams::read_output(file, self.echoed[1], self.limits.output)
+                .or_machine("read an output")?;
+            self.echoed[1] += new.len();
+            self.echo.of(Line::Output, &new);
+        }
+        Ok(())
     }
 
     /// A copy of its account, if it has ended.
@@ -229,7 +250,7 @@ impl<'a> Child<'a> {
 
     fn account(&self, ending: Ending, piped: Vec<u8>, errors: BothEnds) -> Result<Finished> {
         let Ending { status, start, usage, lacks_output_file, written } = ending;
-        let filed = self.output_file.as_ref().map(|file| streams::read_output(file, self.limits.output));
+        let filed = self.output_file.as_ref().map(|file| streams::read_output(file, 0, self.limits.output));
         Ok(Finished {
             status,
             start,
@@ -345,6 +366,7 @@ impl<'a> Child<'a> {
             Err(Errno::AGAIN) => return Ok(None),
             result => result.or_machine("read a pipe")?,
         };
+        self.echo.of(Line::Output, &self.output[self.output.len() - length..]);
         if Size::of(&self.output) > self.limits.output {
             self.output.truncate(self.limits.output.0 as usize + 1);
             self.stop(Stop::OverLimit)?;
@@ -360,6 +382,8 @@ impl<'a> Child<'a> {
         let Some(stderr) = &self.stderr else { return Ok(()) };
         let mut chunk = Vec::with_capacity(DEFAULT_PIPE_SIZE);
         retry_on_intr(|| rustix::io::read(stderr, spare_capacity(&mut chunk))).or_machine("read a pipe")?;
+        self.echo_output_file()?;
+        self.echo.of(Line::Errors, &chunk);
         self.errors.push(&chunk);
         Ok(())
     }

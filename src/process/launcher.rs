@@ -155,6 +155,7 @@ impl Launcher {
             }
             if let Wake::Quiet(span) = clock.wait(&mut [&mut child])? {
                 meanwhile();
+                child.echo_output_file()?;
                 if child.inspect()? != Activity::Running {
                     child.charge_idle(span)?;
                 }

@@ -7,6 +7,7 @@
 mod capture;
 mod child;
 mod clock;
+mod echo;
 mod ending;
 mod host;
 mod launcher;
@@ -17,6 +18,7 @@ mod sandbox;
 mod streams;
 #[allow(unsafe_code)]
 mod sys;
+mod typed;
 mod warden;
 mod warm;
 
@@ -27,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use child::Child;
 pub use clock::{Clock, Wake};
+pub use echo::{Echo, Line, Listener};
 pub use ending::{Finished, Status, Stop, Usage};
 pub use host::{
     SIGINT, SIGPIPE, SIGTERM, await_next_timestamp, file_identity, free_space, is_executable,
@@ -55,6 +58,8 @@ pub struct Command {
     /// The user's files that it is read from at each start.
     #[serde(skip)]
     pub pinned: Pinned,
+    #[serde(skip)]
+    pub echo: Echo,
     /// Whether to find out which files it writes in its working folder, which takes time.
     pub lists_writes: bool,
     pub warm: Option<Box<Warm>>,

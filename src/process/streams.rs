@@ -68,9 +68,9 @@ pub(super) fn output_file() -> io::Result<File> {
 }
 
 /// Up to just past the limit.
-pub(super) fn read_output(file: &File, limit: Size) -> io::Result<Vec<u8>> {
-    let mut output = vec![0; file.metadata()?.len().min(limit.0 + 1) as usize];
-    file.read_exact_at(&mut output, 0).map(|()| output)
+pub(super) fn read_output(file: &File, from: usize, limit: Size) -> io::Result<Vec<u8>> {
+    let mut output = vec![0; (file.metadata()?.len().min(limit.0 + 1) as usize).saturating_sub(from)];
+    file.read_exact_at(&mut output, from as u64).map(|()| output)
 }
 
 pub(super) const DEFAULT_PIPE_SIZE: usize = 64 << 10;

@@ -5,6 +5,7 @@ mod github;
 mod html;
 mod json;
 mod junit;
+mod live;
 mod phrases;
 mod progress;
 mod terminal;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use console::{Console, style};
 pub use json::print_line as print_json;
+pub use live::Live;
 use progress::Progress;
 pub use terminal::{comparison_text, print_error};
 

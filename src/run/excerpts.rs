@@ -1,7 +1,7 @@
 //! What a report shows of a case.
 
 use crate::events::{Section, Stage, Story};
-use crate::judging::{JudgedCase, Jury};
+use crate::judging::{JudgedCase, Jury, Outcome};
 use crate::problem::{Mode, Problem};
 use crate::text;
 use crate::verdict::Reason;
@@ -59,18 +59,27 @@ impl<'a> Excerpts<'a> {
             )),
             (Mode::Refereed { .. }, _) => {}
         }
+        as_sections(sections).chain(self.words(outcome)).collect()
+    }
+
+    /// Standard error, and what the compiler or the problem's program said.
+    pub fn words(self, outcome: &Outcome) -> Vec<Section> {
+        let (evidence, most, mut sections) = (&outcome.evidence, self.lines.min(400), Vec::new());
         sections.push(("standard error", text::excerpt(&evidence.errors, most.max(30))));
         let title = evidence.remarks_by.map_or("from the compiler".into(), |role| format!("from the {role}"));
         let remarks = text::excerpt(&evidence.remarks, most.max(COMPILER_LINES));
         let is_quoted = remarks.len() == 1
             && outcome.fault.as_ref().is_some_and(|fault| fault.message.contains(remarks[0].trim()));
         sections.push((&title, if is_quoted { Vec::new() } else { remarks }));
-        sections
-            .into_iter()
-            .filter(|(_, lines)| !lines.is_empty())
-            .map(|(title, lines)| Section { title: title.into(), lines })
-            .collect()
+        as_sections(sections).collect()
     }
+}
+
+fn as_sections(sections: Vec<(&str, Vec<String>)>) -> impl Iterator<Item = Section> {
+    sections
+        .into_iter()
+        .filter(|(_, lines)| !lines.is_empty())
+        .map(|(title, lines)| Section { title: title.into(), lines })
 }
 
 /// The numbered lines around an offset, with its own marked. Long lines are shown from near it.

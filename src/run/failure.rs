@@ -51,6 +51,12 @@ impl FailureWriter<'_> {
             });
         failure.command =
             self.repeat.command(invocation, self.problem, of_saved_input.as_ref().unwrap_or(choice));
+        let has_answer = !text::is_blank(reduced.best().case.answer());
+        let can_be_kept = self.problem.test_folder.as_ref().is_some_and(|place| place.for_new.is_some())
+            && (has_answer || self.problem.can_answer());
+        let input =
+            of_saved_input.and_then(|choice| choice.inputs.into_iter().next()).filter(|_| can_be_kept);
+        failure.add = input.and_then(|input| self.repeat.adding(invocation, input, has_answer));
         let excerpts = Excerpts::new(self.problem, self.runner.verbose);
         journal.failure(FailureReport {
             failure,
@@ -79,6 +85,7 @@ impl FailureWriter<'_> {
             stdin: None,
             command: String::new(),
             replay: None,
+            add: None,
             flaky: reduced.flaky,
             shrunk: reduced.smaller.as_ref().map(|_| Shrunk {
                 from: reduced.original.case.input.measure(),

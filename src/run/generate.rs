@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Runner, Seeded, require_validators, required};
 use crate::error::{Result, refuse};
 use crate::judging::{Bench, Case, Loader, Strictness, TestData, Unloaded, build_supply, read_input};
-use crate::problem::{Problem, Role, Supply};
+use crate::problem::{Problem, Role, Supply, Test};
 use crate::toolchain::Program;
 
 fn supply(runner: &Runner, problem: &Problem, is_needed: impl Fn(Role) -> bool) -> Result<Supply<Program>> {
@@ -36,6 +36,20 @@ pub fn generate(
         )?;
     }
     Ok(())
+}
+
+/// A test's input as its solution would get it, with its own answer or else the oracle's.
+pub fn complete(runner: &Runner, problem: &Problem, test: &Test, wants_answer: bool) -> Result<Case> {
+    let is_needed = |role| role == Role::Validator || (wants_answer && role == Role::Reference);
+    let loader = Loader {
+        reach: None,
+        problem,
+        supply: &supply(runner, problem, is_needed)?,
+        test_data: &TestData::of(&problem.tests),
+    };
+    Ok(loader
+        .load(&mut Bench::new(&runner.pool.cancel), test, Strictness::Lenient)?
+        .map_err(|failed| failed.1)?)
 }
 
 /// What was found of one file.

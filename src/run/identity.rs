@@ -62,7 +62,7 @@ fn problem_hash(runner: &Runner, problem: &Problem, tests: &Tests) -> String {
     let mut digest = Digest::default();
     digest.add(format!(
         "{:?}",
-        (mode, supply, limits.programs, conventions, extras, conditions.sanitize, conditions.pin)
+        (mode, supply, limits.programs, conventions, extras, &conditions.tuning, conditions.pin)
     ));
     digest.add(format!("{:?}", (passes, reject, &scoring.pattern, scoring.objective)));
     if let Some(seeded) = tests.seeded() {

@@ -11,6 +11,7 @@ mod groups;
 mod identity;
 mod journal;
 mod merge;
+mod once;
 mod outputs;
 mod pool;
 mod preflight;
@@ -28,9 +29,10 @@ mod warmth;
 mod watched;
 
 pub use compare::{Change, Comparison, Measure, compare};
-pub use generate::{Legality, generate, validate};
+pub use generate::{Legality, complete, generate, validate};
 pub use journal::Journal;
 pub use merge::merge;
+pub use once::{Feed, Ran, once};
 pub use pool::Pool;
 pub use repeat::{Invocation, Repeat};
 pub use selection::{SeedChoice, Seeded, TestChoice, Tests};
@@ -43,7 +45,7 @@ use crate::formats::saved::Conditions;
 use crate::judging::{Defect, NotBuilt};
 use crate::problem::{Problem, Skip, SkipCause};
 use crate::process::Sandbox;
-use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Unavailable};
+use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Tuning, Unavailable};
 use crate::verdict::{Fault, Reason};
 
 /// What the user chose that holds for every problem and solution of a command.
@@ -63,16 +65,16 @@ pub struct Named {
 
 impl Runner {
     fn build_solution(&self, problem: &Problem, spec: &ProgramSpec) -> Result<Program, NotBuilt> {
-        self.build(problem, spec, self.conditions.sanitize)
+        self.build(problem, spec, self.conditions.tuning.clone())
     }
 
-    fn build(&self, problem: &Problem, spec: &ProgramSpec, sanitize: bool) -> Result<Program, NotBuilt> {
+    fn build(&self, problem: &Problem, spec: &ProgramSpec, tuning: Tuning) -> Result<Program, NotBuilt> {
         let sandbox = self.conditions.sandbox.clone();
         if sandbox.is_some() {
             check_tests_are_hidden(problem)?;
         }
         let runs_elsewhere = problem.conventions.fresh_folder;
-        let options = Options { memory: problem.limits.memory, sanitize, runs_elsewhere, sandbox };
+        let options = Options { memory: problem.limits.memory, tuning, runs_elsewhere, sandbox };
         self.toolchain.prepare(spec, &options)?.map_err(|unavailable| match unavailable {
             Unavailable::NotInstalled(why) => {
                 NotBuilt::NotInstalled(Skip { part: spec.label.clone(), why, cause: SkipCause::NotInstalled })

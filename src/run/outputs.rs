@@ -1,5 +1,6 @@
 //! `--save-outputs`: a file for each case's output.
 
+use crate::formats::folder;
 use std::path::{Path, PathBuf};
 
 use super::Tests;
@@ -18,7 +19,17 @@ impl<'a> Outputs<'a> {
         for test in problem.tests.iter().chain(listed) {
             let Source::Files { input, answer } = &test.source else { continue };
             let place = real(files::folder_of(&Self(folder).path_of(&test.name)));
-            if [input].into_iter().chain(answer).any(|file| real(files::folder_of(file)) == place) {
+            if [input]
+                .into_iter()
+                .chain(answer)
+                .chain(
+                    &folder::answer_candidates(input)
+                        .into_iter()
+                        .filter(|file| files::has_extension(file, &["out"]))
+                        .collect::<Vec<_>>(),
+                )
+                .any(|file| place.is_some() && real(files::folder_of(file)) == place)
+            {
                 refuse!(
                     "{} holds tests, so outputs there would pass for answers; give --save-outputs another folder",
                     folder.display()

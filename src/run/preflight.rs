@@ -2,11 +2,18 @@
 
 use super::{Seeded, Tests};
 use crate::error::{Error, Result, refuse};
+use crate::formats::folder;
 use crate::judging::{Bench, Loader};
 use crate::problem::{Problem, Role, Test};
-use crate::{files, text};
+use crate::text;
 
 pub fn check_answerable(problem: &Problem, tests: &Tests) -> Result<()> {
+    if problem.conventions.needs_interactor && problem.mode.streams().is_some() {
+        refuse!(
+            "{} is interactive, and has no interactor; give one with --interactor, or type the other side yourself with `judge run`",
+            problem.name
+        );
+    }
     let generates = match tests {
         Tests::Listed(tests) if tests.is_empty() => return Err(no_tests(problem)),
         Tests::Listed(tests) => {
@@ -44,14 +51,14 @@ pub fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
     let unanswered: Vec<_> = tests.iter().filter_map(Test::unanswered_input).collect();
     match &unanswered[..] {
         [first, others @ ..] if !problem.can_answer() => refuse!(
-            "{} has no answer{}; add {}, give --reference, or choose other tests with --case",
+            "{} has no answer{}; add {}, give --reference or --checker, or choose other tests with --case",
             first.display(),
             if others.is_empty() {
                 String::new()
             } else {
                 format!(", like {}", text::count(others.len(), "other input"))
             },
-            files::name_of(&first.with_extension("ans")),
+            folder::answer_name(first),
         ),
         _ => Ok(()),
     }
@@ -64,7 +71,8 @@ pub fn needs(problem: &Problem, tests: &Tests, role: Role) -> bool {
     tests.iter().any(|test| match role {
         Role::Generator => test.is_generated() && !test.is_own,
         Role::Reference => {
-            test.is_generated() || test.unanswered_input().is_some() || conventions.derived_answers
+            !test.extras.limits_only
+                && (test.is_generated() || test.unanswered_input().is_some() || conventions.derived_answers)
         }
         Role::Validator => !(test.is_own && conventions.trusted_data),
         Role::Checker | Role::Interactor | Role::GroupGrader => true,

@@ -1,7 +1,7 @@
 //! The command that repeats a verdict.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::TestChoice;
 use crate::problem::{Problem, TimeLimit};
@@ -41,6 +41,16 @@ impl<'a> Repeat<'a> {
             Self::Test { solution, .. } | Self::Replay { solution, .. } => Some(solution),
             Self::Verify { .. } => None,
         }
+    }
+
+    /// The command that keeps an input as a test. The flags matter only if they are what judges it.
+    pub(super) fn adding(self, invocation: &Invocation, input: PathBuf, has_answer: bool) -> Option<String> {
+        let Self::Test { argument, .. } = self else { return None };
+        let start = [OsString::from(&invocation.judge), "add".into()]
+            .into_iter()
+            .chain(argument.map(Into::into).map(as_operand));
+        let flags = invocation.flags.iter().filter(|_| !has_answer).cloned();
+        Some(text::shell_line(start.chain(text::flag("--input", Some(input))).chain(flags)))
     }
 
     pub(super) fn command(self, invocation: &Invocation, problem: &Problem, choice: &TestChoice) -> String {

@@ -122,7 +122,9 @@ impl TestChoice {
             tests.push(Test { die_seed: self.seed.or(test.die_seed), ..test.clone() });
         }
         for input in &self.inputs {
-            input.metadata().map_err(|cause| Error::file("read", input, &cause))?;
+            if !files::is_standard_input(input) {
+                input.metadata().map_err(|cause| Error::file("read", input, &cause))?;
+            }
             if files::has_extension(input, &folder::ANSWER_EXTENSIONS) && input.with_extension("in").exists()
             {
                 refuse!(
@@ -196,7 +198,7 @@ impl Seeded {
         let test = problem.test_of_seed(seed, self.family);
         match self.input.clone() {
             Some((path, input)) => {
-                Test { source: Source::Given { path, input }, die_seed: Some(seed), ..test }
+                Test { source: Source::Given { path, input, answer: None }, die_seed: Some(seed), ..test }
             }
             None => test,
         }

@@ -62,7 +62,7 @@ pub fn judge_solution(
             }
             timing::settle(runner, journal, &mut jury)?;
             journal.begin(&identity::describe(runner, &jury.problem, spec, plan));
-            solution.warning.iter().chain(&jury.warnings).for_each(|warning| journal.warn(warning));
+            solution.warnings.iter().chain(&jury.warnings).for_each(|warning| journal.warn(warning));
             run_cases(
                 &FailureWriter { runner, problem: &jury.problem, repeat },
                 journal,
@@ -117,6 +117,7 @@ fn run_cases(
     let trial = Trial {
         keeps_outputs: outputs.is_some(),
         narrated: plan.narrated,
+        shows_words: writer.runner.verbose || writer.runner.conditions.tuning.debug,
         warmth: plan.tests.seeded().map(|_| &warmth),
         ..Trial::new(jury, solution, pool)
     };

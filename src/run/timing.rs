@@ -26,7 +26,7 @@ pub fn settle(runner: &Runner, journal: &mut Journal<'_>, jury: &mut Jury) -> Re
         if tests.count() == Some(0) {
             continue;
         }
-        let solution = match runner.build(&jury.problem, &listed.program, false) {
+        let solution = match runner.build(&jury.problem, &listed.program, Default::default()) {
             Ok(solution) => solution,
             Err(NotBuilt::Error(error)) => return Err(error),
             Err(_) => continue,

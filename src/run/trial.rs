@@ -1,5 +1,6 @@
 //! One solution against a sequence of cases.
 
+use super::excerpts::Excerpts;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
@@ -67,6 +68,8 @@ pub struct Trial<'a> {
     pub narrated: u64,
     pub warmth: Option<&'a Warmth>,
     pub keeps_outputs: bool,
+    /// Whether each report has the words of the solution and the checker.
+    pub shows_words: bool,
     /// A slow verdict has held when run alone, so later ones are believed.
     pub slowness_confirmed: AtomicBool,
 }
@@ -87,6 +90,7 @@ impl<'a> Trial<'a> {
             narrated: 0,
             warmth: None,
             keeps_outputs: false,
+            shows_words: false,
             slowness_confirmed: AtomicBool::new(false),
         }
     }
@@ -105,11 +109,14 @@ impl<'a> Trial<'a> {
                 Turn { trial: self, neighbours: &neighbours, bench, test: &test }.judge(position)?;
             let report = report(&self.jury.problem, &self.solution.label, &judged);
             let is_blank = report.reason.is_none() && self.jury.is_blank(&judged);
+            let sections =
+                self.shows_words.then(|| Excerpts::new(&self.jury.problem, false).words(&judged.outcome));
             let JudgedCase { case, outcome } = &mut judged;
             Ok(CaseResult {
                 report: CaseReport {
                     is_seeded: tests.seeded().is_some(),
                     group: test.group.clone(),
+                    sections: sections.unwrap_or_default(),
                     ..report
                 },
                 warnings: case
@@ -194,5 +201,6 @@ pub fn report(problem: &Problem, solution: &str, JudgedCase { case, outcome }: &
         score: outcome.score,
         group: None,
         effort: outcome.effort,
+        sections: Vec::new(),
     }
 }

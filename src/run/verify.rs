@@ -142,7 +142,7 @@ impl Verifier<'_, '_> {
         self.journal.phase(&format!("{}: {label}", problem.name), None);
         let mut audit = match &program {
             Ok(program) => {
-                program.warning.iter().for_each(|warning| self.journal.warn(warning));
+                program.warnings.iter().for_each(|warning| self.journal.warn(warning));
                 let (trial, seeds) = (Trial::new(jury, program, &self.runner.pool), self.options.seeds);
                 match &listed.expectation {
                     Expectation::Declared { verdict, reason } => audit::declared(

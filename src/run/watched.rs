@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::TestChoice;
 use crate::files;
 use crate::formats::folder;
-use crate::problem::Problem;
+use crate::problem::{Problem, Source};
 use crate::process::file_identity;
 use crate::toolchain::{ProgramSpec, Toolchain, is_binary};
 
@@ -45,12 +45,19 @@ impl Watched {
         let programs = problem.programs().into_iter().map(|(_, program)| program).chain([solution]);
         self.files.extend(programs.flat_map(|program| toolchain.files_of(program)));
         self.files.extend(
-            choice.inputs.iter().flat_map(|input| folder::answer_candidates(input).chain([input.clone()])),
+            choice
+                .inputs
+                .iter()
+                .flat_map(|input| folder::answer_candidates(input).into_iter().chain([input.clone()])),
         );
         self.files.extend(problem.supply.inputs.format().and_then(|format| format.file()).map(Into::into));
         self.files.insert(solution.folder.join(&solution.text));
         if let Some(top) = &problem.test_folder {
             self.folders.insert(top.path.clone());
+            self.files.extend(problem.tests.iter().filter_map(|test| match &test.source {
+                Source::Given { path, .. } => Some(path.clone()),
+                _ => None,
+            }));
             self.trees.extend(top.trees.iter().map(|tree| top.path.join(tree)));
         }
     }
@@ -58,8 +65,11 @@ impl Watched {
     pub fn look(&self) -> Look {
         let listed = self.folders.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
         let walked = self.trees.iter().flat_map(|tree| files::walk(tree).unwrap_or_default());
-        let is_test =
-            |path: &PathBuf| folder::may_be_test_data(path) && !(path.ends_with("a.out") && is_binary(path));
+        let is_test = |path: &PathBuf| {
+            folder::may_be_test_data(path)
+                && (folder::has_test_extension(path) || !is_own_output(path))
+                && !(path.ends_with("a.out") && is_binary(path))
+        };
         let identify = |path: PathBuf| (path.clone(), file_identity(&path).ok());
         Look {
             files: self.files.iter().cloned().map(identify).collect(),
@@ -74,4 +84,9 @@ impl Look {
         self.tests != earlier.tests
             || earlier.files.iter().any(|(path, then)| self.files.get(path) != Some(then))
     }
+}
+
+/// A solution may write such a file at every run, which would then never end.
+fn is_own_output(path: &Path) -> bool {
+    matches!(files::name_of(path).as_str(), "output.txt" | "out.txt")
 }

@@ -12,6 +12,7 @@ mod eval;
 mod hunt;
 mod mistake;
 mod model;
+mod parts;
 mod read;
 mod solve;
 mod source;
@@ -192,6 +193,10 @@ impl Puzzle for Described {
 
     fn is_open(&self) -> bool {
         true
+    }
+
+    fn part_answered_by(&self, line: usize, lines: usize) -> Option<String> {
+        parts::answered_by(&self.spec.0.shape, &self.data, line, lines)
     }
 
     fn measure(&self) -> String {

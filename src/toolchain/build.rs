@@ -13,6 +13,9 @@ use crate::process::{Command, Pinned};
 /// What the JVM keeps resident besides its heap.
 const RUNTIME_OVERHEAD_MIB: u64 = 64;
 
+/// In a build's folder, what a compiler that succeeded had to say.
+pub const WARNINGS: &str = "warnings.txt";
+
 pub type Values = BTreeMap<&'static str, Vec<OsString>>;
 
 pub struct Built {
@@ -20,6 +23,8 @@ pub struct Built {
     pub lean: Option<Command>,
     /// What it must be able to read in order to run.
     pub needs: Vec<PathBuf>,
+    /// The compiler's, under `--debug`.
+    pub warnings: Vec<String>,
 }
 
 pub struct Build<'a> {
@@ -49,8 +54,9 @@ impl Build<'_> {
             values.insert("snapshot", vec![copy.clone().into()]);
             needs.push(copy);
         }
-        if let Some(template) = self.build_template() {
-            let entry = match self.compile(&template)? {
+        let mut warnings = Vec::new();
+        if let Some(template) = &self.language.build {
+            let entry = match self.compile(template)? {
                 Ok(entry) => entry,
                 Err(words) => return Ok(Err(Unavailable::DoesNotCompile(words))),
             };
@@ -58,6 +64,12 @@ impl Build<'_> {
             self.toolchain
                 .reads
                 .note(&self.sources[0], reads.map(|path| self.language.folder.join(path)).collect());
+            let said = std::fs::read_to_string(entry.folder.join(WARNINGS)).unwrap_or_default();
+            warnings.extend(
+                said.lines()
+                    .filter_map(|line| Some(line.split_once(": warning: ")?.into()))
+                    .map(|parts: [&str; 2]| parts.join(": ")),
+            );
             values.extend(output_values(&entry.folder));
             needs.push(entry.folder);
             // A sanitizer's library lies with its compiler.
@@ -85,7 +97,7 @@ impl Build<'_> {
             ]);
         }
         let lean = self.language.lean.as_ref().map(|lean| self.command(lean.fill(&values))).transpose()?;
-        Ok(Ok(Built { command, lean, needs }))
+        Ok(Ok(Built { command, lean, needs, warnings }))
     }
 
     /// Builds a copy where tools would refuse the real path: one that is not UTF-8, or whose
@@ -128,15 +140,7 @@ impl Build<'_> {
     }
 
     fn is_sanitized(&self) -> bool {
-        self.options.sanitize && self.language.sanitize.is_some()
-    }
-
-    fn build_template(&self) -> Option<Template> {
-        let mut template = self.language.build.clone()?;
-        template.0.extend(
-            self.language.sanitize.iter().filter(|_| self.is_sanitized()).flat_map(|flags| flags.0.clone()),
-        );
-        Some(template)
+        self.options.tuning.sanitizes(self.language)
     }
 
     fn main_source(&self) -> &PathBuf {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::build::{Build, Values, output_values};
+use super::build::{Build, Values, WARNINGS, output_values};
 use super::cache::{BuildDraft, Entry, Manifest};
 use super::compilers::{self, Compilation, Compiler};
 use super::language::Template;
@@ -124,6 +124,10 @@ impl Build<'_> {
         loop {
             let finished = draft.run(command.clone())?;
             if finished.exit_code() == Some(0) {
+                if self.options.tuning.debug {
+                    std::fs::write(draft.folder.join(WARNINGS), compiler.complaint(&finished))
+                        .or_machine(files::writing_cache(&draft.folder))?;
+                }
                 return compiler
                     .reads(Compilation { command: &command, finished: &finished, here, draft })
                     .map(Ok);

@@ -31,6 +31,8 @@ pub struct Language {
     pub run: Option<Template>,
     /// Added to `build` by `--sanitize`.
     pub sanitize: Option<Template>,
+    /// Added to `build` by `--debug`, with `sanitize`.
+    pub debug: Option<Template>,
     /// Like `run`, but it collects garbage sooner. It is tried after MLE.
     pub lean: Option<Template>,
     /// A program that prints the sum of two numbers, for `judge doctor`.
@@ -143,12 +145,12 @@ impl Language {
 
 impl Default for Languages {
     fn default() -> Self {
-        let table: BTreeMap<String, Language> =
-            toml::from_str(include_str!("languages.toml")).expect("the default languages parse");
+        let table: toml::Table = include_str!("languages.toml").parse().expect("the default languages parse");
+        let of = |keys: toml::Value| keys.try_into().expect("the default languages have known keys");
         Self {
             entries: table
                 .into_iter()
-                .map(|(name, language)| (name, Language { has_default_build: true, ..language }))
+                .map(|(name, language)| (name, Language { has_default_build: true, ..of(language) }))
                 .collect(),
         }
     }
@@ -158,9 +160,16 @@ impl Languages {
     /// Adds a language, or overrides the keys that `stated` gives.
     pub fn define(&mut self, name: &str, stated: Language) -> Result<(), String> {
         let known = self.entries.iter().position(|(other, _)| other == name);
-        let default = known.map(|index| self.entries.remove(index).1).unwrap_or_default();
+        let default = known.map(|index| self.entries.remove(index).1);
+        // A whole definition from before these had defaults owes nothing to them.
+        let stands_alone =
+            ["pypy", "kotlin", "ruby"].contains(&name) && stated.extensions.is_some() && stated.run.is_some();
+        let default = default.filter(|_| !stands_alone).unwrap_or_default();
+        let place = known.filter(|_| stated.extensions.is_none() && name == "pypy").unwrap_or(0);
+        let has_commands = stated.build.is_some() || stated.run.is_some();
         let language = Language {
-            has_default_build: stated.build.is_none(),
+            has_default_build: stated.build.is_none() && default.has_default_build,
+            debug: stated.debug.or(default.debug),
             lean: stated
                 .lean
                 .or(default.lean.filter(|_| stated.run.is_none()))
@@ -172,7 +181,7 @@ impl Languages {
             sanitize: stated.sanitize.or(default.sanitize),
             flush: stated.flush.or(default.flush),
             install: stated.install.or(default.install),
-            folder: stated.folder,
+            folder: if has_commands { stated.folder } else { default.folder },
         };
         if language.extensions.is_none() || language.run.is_none() {
             return Err(format!("the language `{name}` needs `extensions` and `run`"));
@@ -188,8 +197,16 @@ impl Languages {
                 "the language `{name}` runs {{binary}}, so its `build` must write it, as with -o {{binary}}"
             ));
         }
-        self.entries.insert(0, (name.to_owned(), language));
+        self.entries.insert(place, (name.to_owned(), language));
         Ok(())
+    }
+
+    /// Puts folders on the include path of C and C++.
+    pub fn search(&mut self, folders: &[PathBuf]) {
+        let builds = self.entries.iter_mut().filter_map(|(_, language)| language.build.as_mut());
+        for Template(words) in builds.filter(|build| super::compilers::is_gcc(&build.0)) {
+            words.extend(folders.iter().map(|folder| format!("-I{}", folder.display())));
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Language)> {

@@ -2,6 +2,7 @@
 
 mod build;
 mod cache;
+mod cargo;
 mod compile;
 mod compilers;
 mod grader;
@@ -13,6 +14,7 @@ mod rewrite;
 mod scripts;
 mod spec;
 mod tools;
+mod tuning;
 mod warm;
 
 use std::collections::HashMap;
@@ -27,6 +29,7 @@ pub use rewrite::Rewrite;
 use spec::Kind;
 pub use spec::{ProgramSpec, is_binary};
 pub use tools::version;
+pub use tuning::Tuning;
 
 use crate::cancel::Cancel;
 use crate::digest::Digest;
@@ -61,7 +64,7 @@ impl Reads {
 pub struct Options {
     /// Runtimes with a collector are told the limit.
     pub memory: Size,
-    pub sanitize: bool,
+    pub tuning: Tuning,
     /// It will run in a folder of its own, as in a sandbox, so its paths must be absolute.
     pub runs_elsewhere: bool,
     /// If set, it is built and run in a sandbox that also shows these absolute paths.
@@ -107,6 +110,9 @@ impl Toolchain {
     }
 
     pub fn prepare(&self, spec: &ProgramSpec, options: &Options) -> Result<Result<Program, Unavailable>> {
+        let tuning = &options.tuning;
+        let spec =
+            ProgramSpec { language: tuning.language.clone().or(spec.language.clone()), ..spec.clone() };
         let spec = &spec.rewritten(&self.cache)?;
         let words = spec.words()?;
         let plain = |program: PathBuf, needs| {
@@ -117,10 +123,11 @@ impl Toolchain {
                 command: Command { program: program.into(), pinned, ..Command::default() },
                 lean: None,
                 needs,
+                warnings: Vec::new(),
             })
         };
         let mut language = words.iter().find_map(|word| self.languages.of_file(Path::new(word)));
-        let (mut can_sanitize, mut warning) = (false, None);
+        let (mut built_as, mut warning) = (None, None);
         let built = match spec.resolve(&words, &self.languages)? {
             Kind::Executable(_) | Kind::Tool(_) | Kind::Scripts(_) if spec.grader.is_some() => {
                 refuse!(
@@ -135,23 +142,24 @@ impl Toolchain {
                 None => Err(Unavailable::NotInstalled(format!("{name} is not on the PATH; install it"))),
             },
             Kind::Sources { language: found, root, sources } => {
-                (language, can_sanitize) = (Some(found), found.sanitize.is_some() && found.build.is_some());
+                (language, built_as) = (Some(found), Some(found));
                 warning = self.misplaced_flag(spec, &words[1..], found);
-                self.build_sources(spec, found, root, sources, options)?
+                let alone = self.build_sources(spec, &tuning.apply(found), root, sources.clone(), options)?;
+                match alone {
+                    Err(Unavailable::DoesNotCompile(_)) => {
+                        cargo::build(self, &sources[0], options)?.unwrap_or(alone)
+                    }
+                    _ => alone,
+                }
             }
             Kind::Scripts(root) => scripts::build(self, &root, options)?,
             Kind::Foreign(why) => Err(Unavailable::NotInstalled(why)),
         };
-        let Built { mut command, lean, mut needs } = match built {
+        let Built { mut command, lean, mut needs, warnings } = match built {
             Ok(built) => built,
             Err(unavailable) => return Ok(Err(unavailable)),
         };
-        if options.sanitize && !can_sanitize {
-            refuse!(
-                "--sanitize rebuilds the solution, so it needs a C or C++ source file, and {} is not one",
-                spec.label
-            );
-        }
+        tuning.check_effect(&spec.label, built_as)?;
         for word in &words[1..] {
             let path = files::absolute(&spec.folder.join(word))?;
             let is_named =
@@ -174,7 +182,7 @@ impl Toolchain {
             lean,
             sandbox: options.sandbox.clone().map(|allowed| Sandbox::for_solution([needs, allowed].concat())),
             flush: language.and_then(|language| language.flush.clone()),
-            warning,
+            warnings: warning.into_iter().chain(warnings).collect(),
             own_arguments: words.len() - 1,
         }))
     }
@@ -218,7 +226,7 @@ impl Toolchain {
         let key = if language.run.as_ref()?.mentions("source") { "run" } else { "build" };
         Some(format!(
             "in \"{}\", {flag} went to the program as an argument, not to the compiler; \
-             to use it there, add it to `{key}` under [languages.{name}] in judge.toml",
+             to use it there, pass --build-flag={flag}, or add it to `{key}` under [languages.{name}] in judge.toml",
             spec.label
         ))
     }

@@ -18,8 +18,8 @@ pub struct Program {
     pub sandbox: Option<Sandbox>,
     /// The call that flushes output in its language, if that is known.
     pub flush: Option<String>,
-    /// Something about how it was named that the user may not have meant.
-    pub warning: Option<String>,
+    /// About how it was named, or from its compiler.
+    pub warnings: Vec<String>,
     /// How many of the last arguments are the user's own words.
     pub(super) own_arguments: usize,
 }

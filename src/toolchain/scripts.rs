@@ -41,5 +41,6 @@ pub fn build(toolchain: &Toolchain, root: &Path, options: &Options) -> Result<Re
         command: Command { program, folder, ..Command::default() },
         lean: None,
         needs: vec![entry.folder],
+        warnings: Vec::new(),
     }))
 }

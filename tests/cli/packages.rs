@@ -67,7 +67,7 @@ fn each_folder_holds_its_submissions_to_its_formats_rule() {
         );
         folder
             .script("p/submissions/ideas/later.sh", "true")
-            .write("p/submissions/accepted/a.kt", "")
+            .write("p/submissions/accepted/a.zig", "")
             .write("p/input_validators/v.ctd", "");
         let run = folder.shell("cd p && judge verify --json").exits(i32::from(!met));
         let results: Vec<_> =

@@ -150,6 +150,7 @@ impl Folder {
             .current_dir(&self.folder)
             .env("PATH", path)
             .env("XDG_CACHE_HOME", SHARED)
+            .env("XDG_CONFIG_HOME", self.path(".config"))
             .stdin(Stdio::null());
         for name in ["GITHUB_ACTIONS", "NO_COLOR", "CLICOLOR_FORCE", "RUST_BACKTRACE", "LD_LIBRARY_PATH"] {
             command.env_remove(name);

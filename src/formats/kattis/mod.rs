@@ -88,7 +88,8 @@ pub fn load(folder: &Path) -> Result<Draft> {
     (draft.tests, draft.passes) = (tests, metadata.passes);
     let data = folder.join("data");
     let if_empty = format!("no .in file is in {}/sample or secret", data.display());
-    draft.test_folder = Some(TestFolder { path: data, trees: &data::GROUPS, if_empty });
+    draft.test_folder =
+        Some(TestFolder { for_new: Some(data.join("secret")), path: data, trees: &data::GROUPS, if_empty });
     draft.validators = programs.input_validators(&mut draft.skips)?.into_iter().map(tool).collect();
     draft.solutions = submissions::load(&programs, &metadata, groups.as_ref(), &mut draft.skips)?;
     if let Some((root, _)) = groups {

@@ -75,6 +75,10 @@ impl Saved {
         serde_json::from_value(value).map_err(damaged)
     }
 
+    pub fn input(&self) -> PathBuf {
+        self.folder.join(INPUT)
+    }
+
     pub fn solution(&self) -> ProgramSpec {
         self.record.solution.load(&self.base)
     }
@@ -88,7 +92,7 @@ impl Saved {
 
     pub fn conditions(&self) -> Conditions {
         Conditions {
-            sanitize: self.record.sanitize,
+            tuning: self.record.tuning.clone(),
             sandbox: self.record.sandbox.clone(),
             pin: self.record.pin,
         }

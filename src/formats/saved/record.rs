@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::files;
 use crate::problem::{Comparison, Extras, FileName, Objective, Pattern, Protocol, Worth};
 use crate::process::Stream;
-use crate::toolchain::{ProgramSpec, Rewrite};
+use crate::toolchain::{ProgramSpec, Rewrite, Tuning};
 use crate::verdict::{Reason, Verdict};
 
 pub const FORMAT: u32 = 1;
@@ -42,7 +42,8 @@ pub struct Record {
     pub comparison: StoredComparison,
     pub package: Option<String>,
     pub extras: StoredExtras,
-    pub sanitize: bool,
+    #[serde(flatten)]
+    pub tuning: Tuning,
     pub sandbox: Option<Vec<PathBuf>>,
     #[serde(default)]
     pub pin: bool,

@@ -115,7 +115,7 @@ impl Unsaved<'_> {
             comparison: comparison.into(),
             package,
             extras: StoredExtras::of(self.extras),
-            sanitize: conditions.sanitize,
+            tuning: conditions.tuning.clone(),
             sandbox: conditions.sandbox.clone(),
             pin: conditions.pin,
             passes: Some(problem.passes).filter(|passes| *passes > 1),

@@ -135,6 +135,10 @@ impl<'a> Call<'a> {
         }
     }
 
+    pub fn takes_answer(&self) -> bool {
+        self.paths.contains_key("answer")
+    }
+
     pub fn accepts(&self, finished: &Finished) -> bool {
         of(self.tool).ruling(&self.said(finished)) == Ruling::Accepts
     }
@@ -172,8 +176,7 @@ impl<'a> Call<'a> {
             Some(pattern) => find_score(pattern, &[printed, feedback.as_bytes(), &finished.errors]),
             None => own_claim,
         };
-        let shown = if matches!(self.part, Part::Host(_)) || claim.is_err() { printed } else { &[] };
-        let remarks = [shown, feedback.as_bytes(), &finished.errors].concat();
+        let remarks = [printed, feedback.as_bytes(), &finished.errors].concat();
         Ok(Response { ruling, role, message, feedback, remarks, as_accident, claim, next_input, subject })
     }
 }

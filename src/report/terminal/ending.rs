@@ -61,11 +61,12 @@ fn failure(report: &FailureReport, names_solution: bool) -> String {
     for (title, lines) in
         report.sections.iter().map(|section| (section.title.as_str(), &section.lines)).chain(story)
     {
-        let _ = write!(text, "  {FAINT}{}:{FAINT:#}\n{}", escape(title), quoted(lines));
+        text += &section(title, lines);
     }
     for (label, value) in [
         ("repeat:", Some(&failure.command)),
         ("replay:", failure.replay.as_ref()),
+        ("keep:  ", failure.add.as_ref()),
         ("stdin: ", failure.stdin.as_ref()),
     ] {
         if let Some(value) = value {
@@ -73,6 +74,10 @@ fn failure(report: &FailureReport, names_solution: bool) -> String {
         }
     }
     text
+}
+
+pub fn section(title: &str, lines: &[String]) -> String {
+    format!("  {FAINT}{}:{FAINT:#}\n{}", escape(title), quoted(lines))
 }
 
 /// The bar also keeps a CI runner from taking a quoted line for one of its commands.

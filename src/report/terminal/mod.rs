@@ -51,7 +51,12 @@ impl Terminal {
 
     fn case(&mut self, case: &CaseReport) -> String {
         self.time_limit_ms = case.time_limit_ms;
-        if case.stage != Stage::Run || !(self.verbose || matches!(self.job, Job::Test | Job::Replay)) {
+        // A replay's one failure is told in full below.
+        let sections =
+            if self.job == Job::Replay && case.reason.is_some() { &[][..] } else { &case.sections };
+        if case.stage != Stage::Run
+            || !(self.verbose || !sections.is_empty() || matches!(self.job, Job::Test | Job::Replay))
+        {
             return String::new();
         }
         let style = style_of(case.verdict);
@@ -73,7 +78,9 @@ impl Terminal {
                 escape(case.message.split("; ").next().unwrap_or_default())
             );
         }
-        line + "\n"
+        sections
+            .iter()
+            .fold(line + "\n", |text, section| text + &ending::section(&section.title, &section.lines))
     }
 
     fn solution(&mut self, solution: &SolutionReport) -> String {

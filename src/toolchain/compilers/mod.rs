@@ -70,18 +70,22 @@ pub fn is_gcc(words: &[String]) -> bool {
     matches!(name_in(words).as_str(), "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++")
 }
 
+pub fn is_go(words: &[String]) -> bool {
+    name_in(words) == "go" && words.get(1).is_some_and(|verb| verb == "build")
+}
+
 pub fn of(words: &[String]) -> &'static dyn Compiler {
     match name_in(words).as_str() {
         _ if is_gcc(words) => &gcc::Gcc,
         "rustc" => &rustc::Rustc,
         "javac" => &javac::Javac,
-        "go" if words.get(1).is_some_and(|verb| verb == "build") => &go::Go,
+        _ if is_go(words) => &go::Go,
         _ => &Unknown,
     }
 }
 
 /// The names in the rules of a Makefile, as compilers write them.
-fn names_in_rules(rules: &[u8]) -> Vec<PathBuf> {
+pub fn names_in_rules(rules: &[u8]) -> Vec<PathBuf> {
     let (mut names, mut rest) = (vec![Vec::new()], rules);
     loop {
         let (byte, length) = match rest {

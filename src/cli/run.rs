@@ -1,0 +1,160 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::app::{App, blocking};
+use super::operands::Operands;
+use super::options::{JudgingFlags, parse_seed};
+use crate::error::{Error, Result, exit, refuse};
+use crate::events::Stage;
+use crate::problem::{Mode, Problem, Source};
+use crate::process::{Echo, Stream};
+use crate::report::Live;
+use crate::report::style::{BAD, CAUTION, FAINT};
+use crate::run::{self, Feed, Ran, TestChoice};
+use crate::units::{Size, show_millis};
+use crate::verdict::Verdict;
+use crate::{files, text};
+
+/// Build a solution, run it once within the limits, and show what it prints
+#[derive(clap::Args)]
+#[command(
+    override_usage = "judge run [OPTIONS] [PROBLEM] <SOLUTION>",
+    after_help = "Examples:
+  judge run sol.cpp
+  judge run sol.cpp --input big.in > big.out
+  judge run sugoroku sol.py --seed 7"
+)]
+pub struct Args {
+    #[command(flatten)]
+    operands: Operands,
+    /// Its input [default: standard input; for an interactor, if that is empty, the first test]
+    #[arg(short, long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The input of this test
+    #[arg(long, value_name = "NAME", conflicts_with = "input")]
+    case: Option<String>,
+    /// The input of this seed; with --input or --case, the seed of the die
+    #[arg(long, value_name = "N", value_parser = parse_seed)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    flags: JudgingFlags,
+}
+
+pub fn run(args: Args, app: &App) -> Result<u8> {
+    if args.flags.reports.junit.is_some() || args.flags.reports.html.is_some() {
+        refuse!("`run` writes no report; use `judge test`");
+    }
+    let own = app.clone();
+    match (app.listening(blocking(move || args.once(&own))), app.cancel.signal()) {
+        (Ok(_) | Err(Error::Cancelled), Some(signal)) => Ok(exit::by_signal(signal)),
+        (result, _) => result,
+    }
+}
+
+impl Args {
+    fn once(&self, app: &App) -> Result<u8> {
+        let config = app.config()?;
+        let (named, solution) = self.operands.resolve(&config, &self.flags)?;
+        let (problem, feed) = (&named.problem, self.feed(&named.problem, app)?);
+        let live = Arc::new(Live::new(&app.console, problem.mode.streams().is_none()));
+        let echo = Echo((!app.global.json).then(|| live.clone() as _));
+        let is_typed = matches!(feed, Feed::Typed) && std::io::stdin().is_terminal();
+        let on_built = |warnings: &[String]| {
+            for warning in warnings {
+                app.console.complain(&format!("{CAUTION}warning:{CAUTION:#} {}\n", text::escape(warning)));
+            }
+            if is_typed {
+                app.console.complain(&format!("{FAINT}type its input; Ctrl-D ends it{FAINT:#}\n"));
+            }
+        };
+        let ran = run::once(&app.runner(&config, &self.flags)?, problem, &solution, feed, echo, on_built);
+        live.end();
+        ran.map(|ran| conclude(&ran, problem, app))
+    }
+
+    fn feed(&self, problem: &Problem, app: &App) -> Result<Feed> {
+        let (streams, is_at_terminal) = (problem.mode.streams(), std::io::stdin().is_terminal());
+        let mut choice = TestChoice {
+            cases: Vec::from_iter(self.case.clone()),
+            seed: self.seed,
+            limits_only: streams.is_some(),
+            ..TestChoice::default()
+        };
+        let is_unchosen = self.input.is_none() && self.case.is_none() && self.seed.is_none();
+        choice.inputs.extend(self.input.clone().or(is_unchosen.then(|| "-".into())));
+        if choice.inputs.iter().any(|input| files::is_standard_input(input)) {
+            match streams {
+                Some(streams) if streams.names().next().is_some() && is_at_terminal => {
+                    app.console.complain(&format!("{FAINT}type its whole input, and then Ctrl-D{FAINT:#}\n"))
+                }
+                Some(_) if is_at_terminal || problem.conventions.needs_interactor => return Ok(Feed::Typed),
+                Some(streams)
+                    if streams.input == Stream::Pipe && problem.supply.inputs.format().is_none() =>
+                {
+                    return Ok(Feed::Typed);
+                }
+                None if is_unchosen
+                    && (is_at_terminal || files::read("-".as_ref(), files::DATA_LIMIT)?.is_empty()) =>
+                {
+                    choice =
+                        TestChoice { seed: problem.tests.is_empty().then_some(1), ..TestChoice::default() };
+                }
+                _ => {}
+            }
+        }
+        let mut test = choice.tests(problem)?.remove(0);
+        // An interactor may do without, so it is given an empty input.
+        if test.is_generated() && !problem.supply.inputs.can_generate() {
+            if self.seed.is_some() {
+                refuse!(
+                    "{} has no generator, so --seed makes no input; give --spec or --generator",
+                    problem.name
+                );
+            }
+            test.source = Source::Given { path: "-".into(), input: [].into(), answer: None };
+        }
+        Ok(Feed::Test(Box::new(test)))
+    }
+}
+
+fn conclude(Ran { report, judged }: &Ran, problem: &Problem, app: &App) -> u8 {
+    let evidence = &judged.outcome.evidence;
+    if app.global.json {
+        let mut line = json!(report);
+        line["output"] = String::from_utf8_lossy(&evidence.output).into();
+        line["stderr"] = String::from_utf8_lossy(&evidence.errors).into();
+        app.tell("case", line, "");
+    }
+    let mut said = String::new();
+    if report.reason.is_some() {
+        said += &format!(
+            "{BAD}{}{BAD:#} {}\n",
+            report.verdict.with(report.reason),
+            text::escape(&report.message)
+        );
+        let remarks = text::excerpt(&evidence.remarks, 60).into_iter();
+        said.extend(
+            remarks.filter(|line| !report.message.contains(line.trim())).map(|line| format!("  | {line}\n")),
+        );
+    }
+    if report.stage == Stage::Run {
+        let verdict =
+            if report.reason.is_none() && !matches!(problem.mode, Mode::Batch { .. }) { "AC, " } else { "" };
+        said += &format!(
+            "{FAINT}{verdict}{} of {}, {} of {}{FAINT:#}\n",
+            show_millis(report.cpu_ms),
+            show_millis(report.time_limit_ms),
+            Size::kib(report.memory_kib),
+            Size::kib(report.memory_limit_kib)
+        );
+    }
+    app.console.complain(&said);
+    match report.verdict {
+        Verdict::Accepted => exit::OK,
+        Verdict::JudgeError => exit::JUDGE_ERROR,
+        _ => exit::FAILED,
+    }
+}

@@ -1,0 +1,239 @@
+//! A plain folder of inputs with their answers.
+
+mod cph;
+mod layouts;
+mod owners;
+mod write;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use layouts::Fit;
+pub use layouts::may_be_test_data;
+pub use owners::{keep_tests_of, owner_among};
+pub use write::{test_with, write_test};
+
+use crate::error::{Result, refuse};
+use crate::files;
+use crate::problem::{Draft, Source, Test, TestFolder};
+use crate::toolchain::is_binary;
+
+/// Where a problem's folder may keep its tests, besides in itself. The first two are its main places.
+const NESTED: [&str; 13] = [
+    "test",
+    "tests",
+    "testcases",
+    "sample",
+    "samples",
+    "data/sample",
+    "data/secret",
+    "tools/in",
+    "in",
+    "input",
+    "out",
+    "output",
+    "ans",
+];
+const MAIN: &[&str] = NESTED.split_at(2).0;
+pub const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
+
+pub fn is_named_for_tests(folder: &Path) -> bool {
+    MAIN.iter().any(|name| folder.ends_with(name))
+}
+
+/// Whether a new file of this name would become a test, or take the place of an answer.
+pub fn has_test_extension(path: &Path) -> bool {
+    files::has_extension(path, &["in"]) || files::has_extension(path, &ANSWER_EXTENSIONS)
+}
+
+/// The problem of a folder: its own tests, and those in its usual subfolders.
+pub fn load(folder: &Path) -> Result<Draft> {
+    let below = |names: &[&str]| {
+        files::walk_all(names.iter().map(|name| folder.join(name)).filter(|nested| nested.is_dir()))
+    };
+    let mut draft = Draft::blank(files::real_name(folder));
+    let main = [files::entries(folder)?, below(MAIN)?].concat();
+    find_tests(&mut draft, folder, main, below(&NESTED[MAIN.len()..]).unwrap_or_default())?;
+    let place =
+        if folder.as_os_str().is_empty() { "the current folder".into() } else { folder.to_string_lossy() };
+    let if_empty = format!(
+        "no input such as 1.in or input1.txt is in {place}, or in a tests/ or samples/ there; \
+         add one with `judge add`, or name a problem (see `judge list`)"
+    );
+    // Beside the others, so that their names stay.
+    let beside = draft.tests.iter().find_map(|test| match &test.source {
+        Source::Files { input, .. } if files::has_extension(input, &["in"]) => input.parent(),
+        _ => None,
+    });
+    let beside = beside.filter(|place| *place == folder || is_named_for_tests(place));
+    let for_new = Some(beside.map_or_else(|| folder.join("tests"), Into::into));
+    draft.test_folder = Some(TestFolder { path: folder.to_owned(), trees: &NESTED, if_empty, for_new });
+    Ok(draft)
+}
+
+/// Gives a problem the tests at or below a folder, in place of its own.
+pub fn replace_tests(draft: &mut Draft, folder: PathBuf) -> Result<()> {
+    find_tests(draft, &folder, files::walk(&folder)?, Vec::new())?;
+    draft.scoring.groups = None;
+    draft.tests.iter_mut().for_each(|test| test.extras = draft.extras.clone());
+    let if_empty = format!("no .in file is in {}", folder.display());
+    draft.test_folder =
+        Some(TestFolder { for_new: Some(folder.clone()), path: folder, trees: &[""], if_empty });
+    Ok(())
+}
+
+struct Found {
+    fit: Fit,
+    answer: Option<PathBuf>,
+}
+
+/// The `.in` files of the main places are always tests, and keep their names whatever else is found.
+fn find_tests(draft: &mut Draft, top: &Path, main: Vec<PathBuf>, others: Vec<PathBuf>) -> Result<()> {
+    let is_plain = |path: &PathBuf| files::has_extension(path, &["in"]);
+    let (plain, rest): (Vec<_>, Vec<_>) = main.into_iter().partition(is_plain);
+    let mut listings = Listings::default();
+    let mut among = |paths: Vec<PathBuf>| -> Vec<Found> {
+        let fits = paths.iter().filter(|path| !is_build_template(path)).filter_map(|path| Fit::of(path));
+        let fits = fits.filter(|fit| !fit.input.is_dir() && (is_plain(&fit.input) || !is_binary(&fit.input)));
+        fits.map(|fit| Found { answer: listings.answer(&fit), fit }).collect()
+    };
+    let (plain, mut rest) = (among(plain), among([rest, others].concat()));
+    let real: Vec<_> =
+        plain.iter().filter(|_| !rest.is_empty()).map(|found| found.fit.input.canonicalize().ok()).collect();
+    rest.retain(|found| !real.contains(&found.fit.input.canonicalize().ok()));
+    set_aside_strays(&mut rest, !plain.is_empty(), &mut draft.warnings);
+    check_layouts(&plain, &rest, &mut draft.warnings)?;
+    draft.tests = named(&plain, None);
+    draft.tests.extend(named(&rest, (!plain.is_empty()).then_some(top)));
+    Ok(())
+}
+
+/// Beside real tests, a file that only looks like one must not fail the run.
+fn set_aside_strays(rest: &mut Vec<Found>, has_plain: bool, warnings: &mut Vec<String>) {
+    let may_be_own_output = |found: &Found| {
+        found.fit.is_scratch()
+            && found.answer.as_ref().is_some_and(|answer| files::name_of(answer).starts_with("out"))
+    };
+    let has_real = has_plain || rest.iter().any(|found| !found.fit.is_scratch());
+    let is_stray = |found: &Found| match found.answer {
+        None => has_plain || found.fit.layout.input == "#" || (has_real && found.fit.is_scratch()),
+        Some(_) => has_real && may_be_own_output(found),
+    };
+    let strays: Vec<_> = rest.extract_if(.., |found| is_stray(found)).collect();
+    if let Some(Found { fit, .. }) =
+        strays.iter().find(|found| found.answer.is_some() || !found.fit.is_scratch())
+    {
+        warnings.push(format!(
+            "{} was not run, for it has no sure answer; `judge add --input FILE --answer FILE` makes it a test",
+            fit.input.display()
+        ));
+    }
+    if let Some(answer) =
+        rest.iter().find(|found| may_be_own_output(found)).and_then(|found| found.answer.as_ref())
+    {
+        warnings.push(format!(
+            "{} is taken as the answer; if your program wrote it, put the right one in expected.txt",
+            answer.display()
+        ));
+    }
+}
+
+fn check_layouts(plain: &[Found], rest: &[Found], warnings: &mut Vec<String>) -> Result<()> {
+    let (mut by_answer, mut by_title, mut by_folder) = (HashMap::new(), HashMap::new(), HashMap::new());
+    for Found { fit, answer } in plain.iter().chain(rest).filter(|_| !rest.is_empty()) {
+        let shares = answer.as_ref().and_then(|answer| by_answer.insert(answer, &fit.input));
+        if let Some(other) = shares.or(by_title.insert(fit.title(), &fit.input)) {
+            refuse!(
+                "{} and {} are in different layouts, and both claim to be one test; rename or move one",
+                other.display(),
+                fit.input.display()
+            );
+        }
+        let first: &mut Option<&Fit> = by_folder.entry(fit.input.parent()).or_insert(Some(fit));
+        if let Some(first) = first.take_if(|first| first.layout.input != fit.layout.input) {
+            warnings.push(format!(
+                "{} and {} are tests in two layouts, and both were run; if one set is of another problem, move it",
+                first.input.display(),
+                fit.input.display()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Names each test by its path from `top`, or else from the folder that they all share, in natural order.
+fn named(found: &[Found], top: Option<&Path>) -> Vec<Test> {
+    let is_shared = |folder: &&Path| found.iter().all(|found| found.fit.input.starts_with(folder));
+    let shared =
+        top.or_else(|| found.first()?.fit.input.ancestors().skip(1).find(is_shared)).unwrap_or(Path::new(""));
+    let test = |Found { fit, answer }: &Found| {
+        let (title, source) =
+            (fit.title(), Source::Files { input: fit.input.clone(), answer: answer.clone() });
+        Test::new(title.strip_prefix(shared).unwrap_or(&title).to_string_lossy(), source)
+    };
+    let mut tests: Vec<Test> = found.iter().map(test).collect();
+    tests.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    tests
+}
+
+fn is_build_template(path: &Path) -> bool {
+    matches!(files::name_of(path).as_str(), "Makefile.in" | "MANIFEST.in" | "config.h.in")
+}
+
+/// Each folder's files by their names in small letters, read when first needed.
+#[derive(Default)]
+struct Listings(HashMap<PathBuf, HashMap<String, PathBuf>>);
+
+impl Listings {
+    fn answer(&mut self, fit: &Fit) -> Option<PathBuf> {
+        // `a.out` beside `a.in` is as likely to be the compiler's output as an answer.
+        let is_answer = |path: &PathBuf| *path != fit.input && path.is_file() && !is_binary(path);
+        fit.answers().find(is_answer).or_else(|| {
+            fit.answers().filter_map(|answer| self.in_other_capitals(&answer, &fit.input)).find(is_answer)
+        })
+    }
+
+    /// A.in is not the input of a.ans, so a name that the input has in other capitals stays as it is.
+    fn in_other_capitals(&mut self, path: &Path, input: &Path) -> Option<PathBuf> {
+        let (folder, keeps_stem) = (path.parent()?, path.file_stem() == input.file_stem());
+        let key = |path: &Path| match keeps_stem {
+            true => files::name_of(&path.with_extension(files::extension_of(path).to_lowercase())),
+            false => files::name_of(path).to_lowercase(),
+        };
+        let list = || {
+            files::entries(folder).unwrap_or_default().into_iter().map(|file| (key(&file), file)).collect()
+        };
+        self.0.entry(folder.join(keeps_stem.to_string())).or_insert_with(list).get(&key(path)).cloned()
+    }
+}
+
+/// Where an input's answer may be.
+pub fn answer_candidates(input: &Path) -> Vec<PathBuf> {
+    let beside = ANSWER_EXTENSIONS.map(|extension| input.with_extension(extension));
+    beside.into_iter().chain(Fit::of(input).iter().flat_map(Fit::answers)).collect()
+}
+
+/// A file that the user names as an input, whatever it is called, with its answer if one lies beside it.
+pub fn source_of(input: &Path) -> Source {
+    let as_plain = Fit::of(&input.with_extension("in")).map(|fit| fit.at(input));
+    // output.txt may be the solution's own, and then it must not outrank a reference.
+    let fits = as_plain.into_iter().chain(Fit::of(input).filter(|fit| !fit.is_scratch()));
+    let answer =
+        fits.filter(|_| !files::is_standard_input(input)).find_map(|fit| Listings::default().answer(&fit));
+    Source::Files { input: input.to_owned(), answer }
+}
+
+/// What to add to give an input its answer.
+pub fn answer_name(input: &Path) -> String {
+    match Fit::of(input).and_then(|fit| Some(fit.answers().next()?.strip_prefix(&fit.base).ok()?.to_owned()))
+    {
+        Some(answer) => answer.to_string_lossy().into_owned(),
+        None if files::has_extension(input, &["prob"]) => "its expected output in cph".into(),
+        None if files::is_standard_input(input)
+            || input.parent().is_some_and(|folder| folder.ends_with("tools/in")) =>
+        {
+            "a way to judge it".into()
+        }
+        None => files::name_of(&input.with_extension("ans")),
+    }
+}

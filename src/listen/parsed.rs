@@ -1,0 +1,149 @@
+//! A problem as the extension sends it, and the folder that is made of it. All of it is a stranger's text.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml_writer::ToTomlValue;
+
+use crate::config::FILE_NAME;
+use crate::error::{Error, Result, refuse};
+use crate::files::DraftFolder;
+use crate::problem::FileName;
+use crate::text;
+use crate::units::{Size, exact_duration};
+
+const LONGEST_NAME: usize = 48;
+const MOST_SAMPLES: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Parsed {
+    pub name: String,
+    pub tests: Vec<Sample>,
+    url: Option<String>,
+    pub interactive: Option<bool>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    pub batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+pub struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+enum Stream {
+    File {
+        file_name: FileName,
+    },
+    Regex,
+    #[serde(other)]
+    Standard,
+}
+
+#[derive(Deserialize)]
+pub struct Batch {
+    pub id: String,
+    pub size: u64,
+}
+
+pub struct Stored {
+    pub folder: PathBuf,
+    /// False if it had been received before, and was left as it is.
+    pub is_new: bool,
+    pub warnings: Vec<&'static str>,
+}
+
+impl Parsed {
+    fn time(&self) -> Option<Duration> {
+        self.time_limit
+            .filter(|millis| (1.0..1e9).contains(millis))
+            .map(|millis| Duration::from_millis(millis as u64))
+    }
+
+    fn memory(&self) -> Option<Size> {
+        self.memory_limit.filter(|mib| (1.0..1e6).contains(mib)).map(|mib| Size::mib(mib as u64))
+    }
+
+    /// Letters and digits with dashes between, so that it is safe as a path and at a prompt.
+    fn folder_name(&self) -> String {
+        let name: String = self.name.to_lowercase().chars().take(LONGEST_NAME).collect();
+        let words: Vec<_> =
+            name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "problem".into() } else { words.join("-") }
+    }
+
+    /// By which a folder is known to hold this problem.
+    fn heading(&self) -> String {
+        let [name, url] = [&self.name, self.url.as_deref().unwrap_or_default()]
+            .map(|text| text::clip(text.as_bytes(), 300));
+        format!("# {name}\n# {url}\n")
+    }
+
+    fn settings(&self) -> String {
+        let is_interactive = self.interactive == Some(true);
+        let file = |stream: &Option<Stream>| match stream {
+            Some(Stream::File { file_name }) if !is_interactive => Some(file_name.0.clone()),
+            _ => None,
+        };
+        let keys = [
+            ("time-limit", self.time().map(exact_duration)),
+            ("memory-limit", self.memory().map(Size::exactly)),
+            ("input-file", file(&self.input)),
+            ("output-file", file(&self.output)),
+        ];
+        let mut text = self.heading() + "format = 1\n\n[defaults]\n";
+        for (key, value) in keys {
+            let _ = value.map(|value| writeln!(text, "{key} = {}", value.to_toml_value()));
+        }
+        text + if is_interactive { "interactive = true\n" } else { "" }
+    }
+
+    fn warnings(&self) -> Vec<&'static str> {
+        let doubts = [
+            (self.tests.is_empty(), "the page had no samples"),
+            (self.time().is_none() || self.memory().is_none(), "a limit is missing, so the default stands"),
+            (
+                matches!(self.input, Some(Stream::Regex)),
+                "its input file has no fixed name; give one with --input-file",
+            ),
+        ];
+        doubts.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)).collect()
+    }
+
+    /// The folder appears whole, under a name that nothing has.
+    pub fn store(&self, parent: &Path) -> Result<Stored> {
+        if self.tests.len() > MOST_SAMPLES {
+            refuse!("it has over {MOST_SAMPLES} samples");
+        }
+        let unwritable = |cause| Error::file("write in", crate::files::or_current(parent), &cause);
+        let draft = DraftFolder::inside(crate::files::or_current(parent)).map_err(unwritable)?;
+        draft.write(Path::new(FILE_NAME), self.settings().as_bytes()).map_err(unwritable)?;
+        for (number, Sample { input, output }) in (1..).zip(&self.tests) {
+            for (extension, content) in [("in", input), ("ans", output)] {
+                let name = format!("tests/sample-{number}.{extension}");
+                draft.write(Path::new(&name), content.as_bytes()).map_err(unwritable)?;
+            }
+        }
+        let (name, mut copy) = (self.folder_name(), 1);
+        let mut folder = parent.join(&name);
+        while folder.symlink_metadata().is_ok() {
+            if std::fs::read_to_string(folder.join(FILE_NAME))
+                .is_ok_and(|own| own.starts_with(&self.heading()))
+            {
+                return Ok(Stored { folder, is_new: false, warnings: Vec::new() });
+            }
+            copy += 1;
+            folder = parent.join(format!("{name}-{copy}"));
+        }
+        std::fs::rename(draft.path(), &folder).map_err(unwritable)?;
+        Ok(Stored { folder, is_new: true, warnings: self.warnings() })
+    }
+}

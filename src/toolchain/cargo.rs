@@ -1,0 +1,77 @@
+//! A Rust source that does not compile alone, because it needs the dependencies of its Cargo project.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::build::Built;
+use super::cache::BuildDraft;
+use super::compile::refusal;
+use super::{Options, Toolchain, Unavailable, compilers};
+use crate::error::{Result, refuse};
+use crate::files;
+use crate::process::{Command, Pinned};
+
+/// `None` if it is no program of such a project. Cargo keeps the build, and knows when it is stale.
+pub fn build(
+    toolchain: &Toolchain,
+    source: &Path,
+    options: &Options,
+) -> Result<Option<Result<Built, Unavailable>>> {
+    let real = source.canonicalize().unwrap_or_default();
+    let project = real.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
+    let project = project.filter(|_| files::has_extension(source, &["rs"]));
+    let Some((project, cargo)) =
+        project.and_then(|project| Some((project, toolchain.find("cargo", project)?)))
+    else {
+        return Ok(None);
+    };
+    if options.sandbox.is_some() {
+        refuse!(
+            "{} does not compile alone, and the sandbox cannot build its Cargo project; build it, and name the executable",
+            source.display()
+        );
+    }
+    let mut draft = BuildDraft::open(None, &toolchain.cancel)?;
+    let command = |args: Vec<OsString>| Command {
+        program: cargo.clone().into(),
+        args,
+        folder: Some(project.into()),
+        ..Command::default()
+    };
+    let described =
+        draft.run(command(["metadata", "--no-deps", "--format-version=1"].map(Into::into).into()))?;
+    let Some(target) = target_of(&serde_json::from_slice(&described.output).unwrap_or_default(), &real)
+    else {
+        return Ok(None);
+    };
+    let tuning = &options.tuning;
+    let profile = if tuning.debug { "--profile=dev" } else { "--profile=release" };
+    let fixed = ["rustc", "--quiet", "--message-format=json-render-diagnostics", profile, &target, "--"];
+    let of_debug = ["--cfg=LOCAL"].into_iter().filter(|_| tuning.debug);
+    let words = fixed.into_iter().chain(of_debug).chain(tuning.build_flags.iter().map(String::as_str));
+    let building = command(words.map(Into::into).collect());
+    let finished = draft.run(building.clone())?;
+    let mut messages = serde_json::Deserializer::from_slice(&finished.output).into_iter::<Value>().flatten();
+    let executable = messages.find_map(|message| message["executable"].as_str().map(PathBuf::from));
+    let Some(executable) = executable.filter(|_| finished.exit_code() == Some(0)) else {
+        let said = refusal(&building, &finished, finished.errors.clone(), &[real])?;
+        return Ok(Some(Err(Unavailable::DoesNotCompile(said))));
+    };
+    let reads = compilers::names_in_rules(&std::fs::read(executable.with_extension("d")).unwrap_or_default());
+    toolchain.reads.note(source, reads.into_iter().chain([project.join("Cargo.toml")]).collect());
+    let pinned = Pinned::as_they_are([executable.clone()]);
+    let command = Command { program: executable.into(), pinned, ..Command::default() };
+    Ok(Some(Ok(Built { command, lean: None, needs: Vec::new(), warnings: Vec::new() })))
+}
+
+/// The flag that names the binary or example with this source.
+fn target_of(metadata: &Value, source: &Path) -> Option<String> {
+    let mut targets =
+        metadata["packages"].as_array()?.iter().filter_map(|package| package["targets"].as_array()).flatten();
+    let is_its = |target: &&Value| target["src_path"].as_str().is_some_and(|path| Path::new(path) == source);
+    let target = targets.find(is_its)?;
+    let kind = target["kind"][0].as_str().filter(|kind| ["bin", "example"].contains(kind))?;
+    Some(format!("--{kind}={}", target["name"].as_str()?))
+}

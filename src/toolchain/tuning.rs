@@ -1,0 +1,78 @@
+//! How the user wants a solution built, beyond what its language says.
+
+use crate::error::{Result, refuse};
+use serde::{Deserialize, Serialize};
+
+use super::language::Template;
+use super::{Language, compilers};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tuning {
+    pub sanitize: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub debug: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub build_flags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+}
+
+impl Tuning {
+    pub fn sanitizes(&self, language: &Language) -> bool {
+        (self.sanitize || self.debug) && language.sanitize.is_some()
+    }
+
+    /// With what a later command adds.
+    pub fn and(self, later: Self) -> Self {
+        Self {
+            sanitize: self.sanitize || later.sanitize,
+            debug: self.debug || later.debug,
+            build_flags: [self.build_flags, later.build_flags].concat(),
+            language: later.language.or(self.language),
+        }
+    }
+
+    /// `language` is that of its sources, if it was built from any.
+    pub(super) fn check_effect(&self, label: &str, language: Option<&Language>) -> Result<()> {
+        let compiled = language.filter(|language| {
+            language.build.is_some() && !language.run.as_ref().is_some_and(|run| run.mentions("source"))
+        });
+        if self.sanitize
+            && language.is_none_or(|language| language.build.is_none() || language.sanitize.is_none())
+        {
+            refuse!(
+                "--sanitize rebuilds the solution, so it needs a C or C++ source file, and {label} is not one"
+            );
+        }
+        if !self.build_flags.is_empty() && compiled.is_none() {
+            refuse!("--build-flag has no effect on {label}: the judge does not compile it; remove it");
+        }
+        if self.language.is_some() && language.is_none() {
+            refuse!("--language has no effect on {label}: it is not a source file; remove it");
+        }
+        Ok(())
+    }
+
+    pub(super) fn apply(&self, language: &Language) -> Language {
+        let mut tuned = language.clone();
+        if let Some(Template(words)) = &mut tuned.build {
+            let of_language = [(self.sanitizes(language), &language.sanitize), (self.debug, &language.debug)];
+            let of_language =
+                of_language.into_iter().filter_map(|(is_on, flags)| flags.clone().filter(|_| is_on));
+            let flags = of_language.flat_map(|flags| flags.0).chain(self.build_flags.clone());
+            // A library must follow the sources, but Go takes no flag after them.
+            let place =
+                words.iter().position(|word| word.starts_with("{source")).filter(|_| compilers::is_go(words));
+            let place = place.unwrap_or(words.len());
+            words.splice(place..place, flags);
+        }
+        let commands = [&mut tuned.build, &mut tuned.run, &mut tuned.lean].into_iter().flatten();
+        for word in commands.flat_map(|command| &mut command.0).filter(|_| self.debug) {
+            if let Some(value) = word.strip_prefix("-DONLINE_JUDGE") {
+                *word = format!("-DLOCAL{value}");
+            }
+        }
+        tuned
+    }
+}

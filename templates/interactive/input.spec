@@ -1,0 +1,2 @@
+hidden
+1 <= hidden <= 1000

@@ -1,0 +1,15 @@
+// The solution. Any program here may be in another language.
+
+#include <iostream>
+#include <string>
+
+int main() {
+    int low = 1, high = 1000;
+    for (std::string reply; reply != "correct";) {
+        int guess = (low + high) / 2;
+        std::cout << guess << std::endl;
+        if (!(std::cin >> reply)) break;
+        if (reply == "higher") low = guess + 1;
+        if (reply == "lower") high = guess - 1;
+    }
+}

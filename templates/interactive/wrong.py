@@ -1,0 +1,8 @@
+"""Wrong: splits the range unevenly, so it runs out of guesses."""
+
+low, high, reply = 1, 1000, ""
+while reply != "correct":
+    guess = low + (high - low) // 4
+    print(guess, flush=True)
+    reply = input()
+    low, high = (guess + 1, high) if reply == "higher" else (low, guess - 1)
