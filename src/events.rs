@@ -30,6 +30,8 @@ pub enum Event<'a> {
         story: &'a Story,
     },
     Solution(&'a SolutionReport),
+    /// Where a problem's time limit stands among its solutions.
+    Timing(&'a Timing),
     /// A part of a problem, other than a solution, that was not checked.
     Skip(&'a str),
     Summary(&'a Summary),
@@ -214,6 +216,27 @@ pub struct SolutionReport {
     pub standing: Standing,
 }
 
+#[derive(Debug, Clone, Serialize)]
+pub struct Timing {
+    pub problem: String,
+    pub limit_ms: f64,
+    /// It follows from `slowest_in_time`, and is not stated.
+    pub derived: bool,
+    /// Of the runs that must not time out.
+    pub slowest_in_time: Option<TimedRun>,
+    /// Of the slowest runs of the solutions that must time out.
+    pub fastest_too_slow: Option<TimedRun>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct TimedRun {
+    pub solution: String,
+    pub case: String,
+    pub cpu_ms: f64,
+    /// It was stopped, so it needs more than that.
+    pub stopped: bool,
+}
+
 /// What a solution has earned.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Standing {
@@ -338,6 +361,9 @@ pub struct Summary {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scores: Option<Scores>,
     pub warnings: Vec<String>,
+    /// What `verify` found wrong with a problem itself. Any of them fails the run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flaws: Vec<String>,
     /// How many parts `verify` could not check; `skips` says which and why.
     pub skipped: usize,
     pub skips: Vec<String>,

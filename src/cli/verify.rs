@@ -1,3 +1,5 @@
+use crate::files;
+use globset::GlobMatcher;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -6,13 +8,16 @@ use clap::value_parser;
 use super::app::App;
 use super::options::JudgingFlags;
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::events::Job;
 use crate::formats::{self, built_in};
 use crate::problem::LAST_SEED;
 use crate::run::{self, Named, VerifyOptions};
 
-/// Check that test data is valid, and that every listed solution gets its expected verdict
+/// Check a problem's data and programs, and hold every listed solution to its expected verdict
+///
+/// This runs the problem's code with your rights. --sandbox confines its solutions, but not its
+/// validators, checkers or generators: verify a stranger's package in a container or virtual machine.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge verify\n  judge verify ./my-package --no-skip --junit report.xml")]
 pub struct Args {
@@ -22,9 +27,15 @@ pub struct Args {
     /// How many generated cases follow the tests
     #[arg(long, value_name = "COUNT", default_value_t = 60, value_parser = value_parser!(u64).range(..=LAST_SEED))]
     seeds: u64,
-    /// Exit with 2 if a language is not installed, instead of skipping its programs
+    /// Fail if a part cannot be checked here, or a package is incomplete
     #[arg(long)]
     no_skip: bool,
+    /// Like --no-skip, and fail on any warning too
+    #[arg(long)]
+    strict: bool,
+    /// Only the solutions that match, such as 'accepted/*.py' (repeatable)
+    #[arg(long, value_name = "GLOB", value_parser = files::glob)]
+    solution: Vec<GlobMatcher>,
     #[command(flatten)]
     flags: JudgingFlags,
 }
@@ -32,7 +43,15 @@ pub struct Args {
 pub fn run(args: Args, app: &App) -> Result<u8> {
     app.run(Job::Verify, args.flags.reports.clone(), move |app, journal| {
         let config = app.config()?;
+        if args.flags.run.language.is_some() {
+            refuse!("--language has no effect on `verify`, whose solutions each have their own; remove it");
+        }
         let named = |argument: Option<&OsStr>| {
+            if let Some(advice) = formats::foreign(Path::new(argument.unwrap_or_default()))
+                .filter(|_| config.is_plain_folder(argument))
+            {
+                refuse!("{advice}");
+            }
             let problem = config.draft_with_solutions(argument)?.resolve(args.flags.overrides())?;
             Ok(Named { problem, argument: argument.map(Into::into) })
         };
@@ -41,7 +60,12 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
             &app.runner(&config, &args.flags)?,
             journal,
             problems,
-            &VerifyOptions { seeds: args.seeds, no_skip: args.no_skip },
+            &VerifyOptions {
+                seeds: args.seeds,
+                no_skip: args.no_skip || args.strict,
+                strict: args.strict,
+                solutions: args.solution.clone(),
+            },
         )
     })
 }
@@ -50,7 +74,9 @@ fn arguments<'a>(args: &'a Args, config: &'a Config, app: &App) -> Vec<Option<&'
     let names = match (&args.problems[..], config.configured()) {
         ([_, ..], _) => return args.problems.iter().map(|name| Some(name.as_os_str())).collect(),
         (_, configured) if !configured.is_empty() => configured,
-        _ if formats::is_package(Path::new("")) => return vec![None],
+        _ if formats::is_package(Path::new("")) || formats::foreign(Path::new("")).is_some() => {
+            return vec![None];
+        }
         _ => {
             if !app.global.json {
                 app.console

@@ -141,6 +141,8 @@ impl Config {
             Ok(draft)
         } else if path.is_dir() {
             formats::load(path, [self.defaults.clone(), self.defaults_inside(path)?].concat())
+        } else if path.is_file() && files::has_extension(path, &["zip", "kpp"]) {
+            refuse!("{name} is an archive; unpack it, and name the folder")
         } else if path.exists() {
             refuse!(
                 "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it"

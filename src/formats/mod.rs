@@ -3,6 +3,7 @@
 pub mod built_in;
 pub mod folder;
 mod kattis;
+mod polygon;
 pub mod saved;
 
 use std::path::Path;
@@ -10,16 +11,41 @@ use std::path::Path;
 use crate::error::Result;
 use crate::problem::{Draft, Overrides};
 
+/// The file that marks each format that is not read, whose it is, and what to do.
+const FOREIGN: [(&str, &str, &str); 4] = [
+    ("task.yaml", "a CMS task", "make its tests with cmsMake or task-maker"),
+    ("info.toml", "a Library Checker problem", "make its tests with generate.py"),
+    ("init.yml", "a DMOJ problem", "unpack its tests"),
+    ("problem.conf", "a UOJ problem", "name its tests NAME.in and NAME.ans"),
+];
+
 /// Whether a folder is a whole problem, with limits and solutions of its own.
 pub fn is_package(folder: &Path) -> bool {
-    kattis::is_package(folder)
+    kattis::is_package(folder) || polygon::is_package(folder)
+}
+
+/// What to say of a folder in a format that is known, and is not read.
+pub fn foreign(folder: &Path) -> Option<String> {
+    let (file, kind, step) = FOREIGN.into_iter().find(|(file, ..)| folder.join(file).is_file())?;
+    Some(format!(
+        "{} marks {kind}, whose limits, checker and solutions the judge does not read; \
+         {step}, and describe it in judge.toml with `tests`, `checker` and `solutions`",
+        folder.join(file).display()
+    ))
 }
 
 /// The problem in a folder. `defaults` are for one that states no limits.
 pub fn load(folder: &Path, defaults: Vec<Overrides>) -> Result<Draft> {
     if kattis::is_package(folder) {
-        kattis::load(folder)
-    } else {
-        Ok(Draft { layers: defaults, ..folder::load(folder)? })
+        return kattis::load(folder);
     }
+    if polygon::is_package(folder) {
+        return polygon::load(folder);
+    }
+    let mut draft = Draft { layers: defaults, ..folder::load(folder)? };
+    if let Some(advice) = foreign(folder) {
+        draft.test_folder.iter_mut().for_each(|place| place.if_empty = advice.clone());
+        draft.warnings.push(advice);
+    }
+    Ok(draft)
 }

@@ -25,7 +25,7 @@ pub fn check_suite(game: &'static Game, extremes_of: impl Fn(&[u8]) -> Extremes)
             Source::Generated { seed, family, .. } => {
                 extremes_of(&game.generate(family.unwrap(), seed).text())
             }
-            Source::Files { .. } | Source::Given { .. } => unreachable!(),
+            Source::Files { .. } | Source::Given { .. } | Source::Made { .. } => unreachable!(),
         });
     }
     assert!(covered.len() > 40, "{covered:?}");

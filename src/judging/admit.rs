@@ -1,11 +1,13 @@
 //! Saying whether an input is legal.
 
+use super::jury::files_for;
+use crate::toolchain::Program;
 use std::path::Path;
 
 use super::load::Unloaded;
 use super::{Bench, Case, Defect, Loader, protocol};
 use crate::error::Result;
-use crate::problem::{Input, Role};
+use crate::problem::{Input, Role, Tool};
 use crate::{files, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,42 +69,54 @@ impl Loader<'_> {
 
     pub(super) fn consult_validators(&self, bench: &mut Bench, case: &Case) -> Result<(), Unloaded> {
         for validator in &self.supply.validators {
-            let (program, rules) = (&validator.program, protocol::of(validator));
-            let (path, extras) = (Path::new(&program.label), &case.extras);
-            let names = [files::name_of(path), files::name_of(&path.with_extension(""))];
-            let own = names
-                .iter()
-                .find_map(|name| extras.args_by_validator.get(name))
-                .unwrap_or(&extras.validator_args);
-            let mut command = program
-                .with_arguments(own.iter().chain(&extras.solution_args).filter(|_| rules.takes_extras()));
-            if let Some(files) = &extras.files {
-                command.folder = Some(bench.folder("work", Some(files))?.into());
-            }
-            let finished = bench.run_program(self.problem, &command, &case.input.text)?;
-            match finished.exit_code() {
-                Some(code) if code == rules.accepting_status() => {}
-                Some(code) => {
-                    let said = protocol::last_words(&[&finished.output[..], &finished.errors].concat());
-                    let said = said.unwrap_or(format!("exit status {code}"));
-                    let cause = format!(
-                        "the validator {} refuses it: {said}{}",
-                        program.label,
-                        rules.note(&finished)
-                    );
-                    return Err(Unloaded::Illegal(Objection { line: None, cause }));
-                }
-                None => {
-                    return Err(Unloaded::Defect(Defect::of(
-                        Role::Validator,
-                        program,
-                        &finished.fate(),
-                        finished,
-                    )));
-                }
-            }
+            let (rules, extras) = (protocol::of(validator), &case.extras);
+            let shared =
+                |arguments: &[String]| if rules.takes_extras() { arguments.to_vec() } else { Vec::new() };
+            let own = extras.args_by_validator.iter().find(|(name, _)| validator.program.is_named(name));
+            let own = own.map_or_else(|| shared(&extras.validator_args), |(_, arguments)| arguments.clone());
+            self.consult(
+                bench,
+                validator,
+                case,
+                [own, shared(&extras.solution_args)].concat(),
+                &case.input.text,
+            )?;
         }
         Ok(())
+    }
+
+    /// Asks a validator about one of a case's texts.
+    pub(super) fn consult(
+        &self,
+        bench: &mut Bench,
+        validator: &Tool<Program>,
+        case: &Case,
+        arguments: Vec<String>,
+        text: &[u8],
+    ) -> Result<(), Unloaded> {
+        let (program, rules) = (&validator.program, protocol::of(validator));
+        let (mut command, files) = (program.with_arguments(arguments), files_for(program, &case.extras));
+        if !files.is_empty() {
+            command.folder = Some(bench.folder("work", &files)?.into());
+        }
+        let finished = bench.run_program(self.problem, &command, text)?;
+        match finished.exit_code() {
+            Some(code) if code == rules.accepting_status() => Ok(()),
+            Some(code) => {
+                let said = [&finished.output[..], &finished.errors].concat();
+                // checktestdata ends with a quotation of its script.
+                let said = if files::has_extension(Path::new(&program.label), &["ctd"]) {
+                    said.split(|&byte| byte == b'\n').next().unwrap_or_default()
+                } else {
+                    &said
+                };
+                let said = protocol::last_words(said).unwrap_or(format!("exit status {code}"));
+                let cause =
+                    format!("the validator {} refuses it: {said}{}", program.label, rules.note(&finished));
+                Err(Unloaded::Illegal(Objection { line: None, cause }))
+            }
+            None => Err(Unloaded::Defect(Defect::of(Role::Validator, program, &finished.fate(), finished))),
+        }
     }
 }
 

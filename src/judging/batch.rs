@@ -31,7 +31,7 @@ pub fn run(
     )?;
     let mut attempt = Attempt::of(finished);
     attempt.findings.wrote_too_much =
-        wrote_too_much(jury, case, &attempt.finished, command.folder.as_ref().map(Path::new));
+        wrote_too_much(jury, solution, case, &attempt.finished, command.folder.as_ref().map(Path::new));
     if attempt.is_clean() && !case.extras.limits_only {
         let output = std::mem::take(&mut attempt.finished.output);
         jury.grade(bench, grader, case, &output, &mut attempt)?;
@@ -52,13 +52,20 @@ pub fn run(
 }
 
 /// Whether it passed the output limit where standard error and written files count too.
-pub fn wrote_too_much(jury: &Jury, case: &Case, finished: &Finished, folder: Option<&Path>) -> bool {
+pub fn wrote_too_much(
+    jury: &Jury,
+    solution: &Program,
+    case: &Case,
+    finished: &Finished,
+    folder: Option<&Path>,
+) -> bool {
     let size_of = |folder: Option<&Path>| -> u64 {
         let files = folder.and_then(|folder| files::walk(folder).ok()).unwrap_or_default();
         files.iter().filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
     };
     jury.problem.conventions.counts_all_output && {
-        let written = size_of(folder).saturating_sub(size_of(case.extras.files.as_deref()));
+        let written = size_of(folder)
+            .saturating_sub(size_of(case.extras.files.as_deref()) + size_of(solution.shipped.as_deref()));
         finished.output.len() as u64 + finished.errors_size.0 + written > finished.limits.output.0
     }
 }

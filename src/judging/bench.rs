@@ -165,15 +165,15 @@ impl Bench {
     }
 
     /// A folder with copies of the files in `contents`, and nothing else.
-    pub(super) fn folder(&mut self, name: &str, contents: Option<&Path>) -> Result<PathBuf> {
+    pub(super) fn folder(&mut self, name: &str, contents: &[&Path]) -> Result<PathBuf> {
         let path = self.scratch_path(name)?;
         // Most runs leave it empty, and making a folder on a disk is slow.
-        if contents.is_none() && is_unused_folder(&path) {
+        if contents.is_empty() && is_unused_folder(&path) {
             return Ok(path);
         }
         self.vacant_path(name)?;
         let filled = fs::create_dir(&path)
-            .and_then(|()| contents.map_or(Ok(()), |from| crate::files::copy_folder(from, &path)));
+            .and_then(|()| contents.iter().try_for_each(|from| crate::files::copy_folder(from, &path)));
         filled.or_machine(in_scratch(&path))?;
         Ok(path)
     }

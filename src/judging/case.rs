@@ -38,6 +38,8 @@ pub struct Outcome {
     pub claim: Option<Claim>,
     pub score: Option<f64>,
     pub suspended: bool,
+    /// The interactor crashed, even if the solution's ending is to blame.
+    pub has_upset_interactor: bool,
     /// Which limit a pass came near.
     pub near_miss: Option<String>,
     pub warning: Option<&'static str>,

@@ -32,7 +32,7 @@ impl Loader<'_> {
         replayed: &[Draw],
     ) -> Result<Option<Recorded>> {
         let Some(generator) = self.supply.inputs.generator() else { return Ok(None) };
-        let (folder, mut lines) = (bench.folder("draws", None)?, String::new());
+        let (folder, mut lines) = (bench.folder("draws", &[])?, String::new());
         replayed.iter().for_each(|draw| _ = writeln!(lines, "{} {}", draw.site, draw.value));
         for (name, content) in [("sitecustomize.py", RECORDER), ("replayed", &lines)] {
             std::fs::write(folder.join(name), content)

@@ -56,6 +56,10 @@ pub fn message(reason: Reason, attempt: &Attempt, solution: &Program) -> String 
                 (None, None) => finished.status.to_string(),
             }
         }
+        Reason::Cpu if solution.is_cpython => format!(
+            "{}; it ran under CPython, and most contests offer PyPy, which is often ten times faster (--language pypy)",
+            finished.fate()
+        ),
         _ => finished.fate(),
     };
     let account = account.strip_prefix("was ").unwrap_or(&account);

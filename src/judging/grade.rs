@@ -32,7 +32,14 @@ impl Jury {
                 });
             }
             Grader::Checkers(checkers) => {
-                for checker in checkers {
+                let only = case
+                    .extras
+                    .only_checker
+                    .as_ref()
+                    .filter(|name| checkers.iter().any(|checker| checker.program.is_named(name)));
+                for checker in
+                    checkers.iter().filter(|checker| only.is_none_or(|name| checker.program.is_named(name)))
+                {
                     if attempt.is_clean() {
                         self.check(bench, checker, case, output, attempt)?;
                     }

@@ -1,10 +1,12 @@
 //! A problem with its own programs built.
 
+use super::made::Made;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::{Bench, Defect, Loader, Reach, TestData};
 use crate::error::{Error, Result, refuse};
-use crate::problem::{Extras, Mode, Problem, Role, Skip, SkipCause, Supply, Tool, Twins};
+use crate::problem::{Extras, Mode, Problem, Role, Skip, Supply, Tool, Twins};
 use crate::process::{Command, stack_shortfall};
 use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Unavailable};
 use crate::verdict::Fault;
@@ -19,6 +21,7 @@ pub struct Jury {
     /// What no solution or reference may overwrite.
     pub test_data: TestData,
     reach: Arc<Reach>,
+    pub(super) made: Arc<Made>,
     /// The validators that were left out, because their languages are not installed.
     pub left_out: Vec<Skip>,
     /// About its settings, its programs and this machine.
@@ -38,7 +41,7 @@ impl From<Error> for NotBuilt {
     }
 }
 
-fn build(
+pub(super) fn build(
     problem: &Problem,
     toolchain: &Toolchain,
     role: Role,
@@ -47,9 +50,7 @@ fn build(
     let options = Options { memory: problem.limits.programs.memory, ..Options::default() };
     let part = format!("the {role} {}", spec.label);
     toolchain.prepare(spec, &options)?.map_err(|unavailable| match unavailable {
-        Unavailable::NotInstalled(why) => {
-            NotBuilt::NotInstalled(Skip { part, why, cause: SkipCause::NotInstalled })
-        }
+        Unavailable::NotInstalled(why) => NotBuilt::NotInstalled(Skip { part, why }),
         Unavailable::DoesNotCompile(remarks) => NotBuilt::Broken(Defect {
             fault: Fault::new(role.reason(), format!("{part} does not compile")),
             remarks,
@@ -75,6 +76,11 @@ pub fn build_supply(
         }
     }
     Ok((supply, left_out))
+}
+
+/// The folders whose files a program finds in its working folder.
+pub(super) fn files_for<'a>(program: &'a Program, extras: &'a Extras) -> Vec<&'a Path> {
+    program.shipped.iter().chain(&extras.files).map(AsRef::as_ref).collect()
 }
 
 impl Jury {
@@ -103,6 +109,7 @@ impl Jury {
             twins: Arc::default(),
             test_data,
             reach: Arc::default(),
+            made: Arc::default(),
             left_out,
             warnings,
         })
@@ -128,6 +135,7 @@ impl Jury {
             supply: &self.supply,
             test_data: &self.test_data,
             reach: Some(&self.reach),
+            jury: Some(self),
         }
     }
 
@@ -143,7 +151,7 @@ impl Jury {
         }
         match (&solution.sandbox, self.problem.conventions.fresh_folder) {
             (Some(_), _) => {}
-            (None, true) => command.folder = Some(bench.folder("work", extras.files.as_deref())?.into()),
+            (None, true) => command.folder = Some(bench.folder("work", &files_for(solution, extras))?.into()),
             (None, false) => self.loader().keep_from_tests(bench, &mut command)?,
         }
         Ok(command)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::bench::Solver;
 use super::reach::Bulk;
-use super::{Bench, Case, Defect, Objection, Reach, Strictness, TestData};
+use super::{Bench, Case, Defect, Jury, Objection, Reach, Strictness, TestData};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::{
@@ -23,6 +23,8 @@ pub struct Loader<'a> {
     pub test_data: &'a TestData,
     /// Without it, every input must get its answer.
     pub reach: Option<&'a Reach>,
+    /// Where solutions are judged too.
+    pub jury: Option<&'a Jury>,
 }
 
 /// Why there is no case.
@@ -49,7 +51,27 @@ impl Loader<'_> {
     ) -> Result<Result<Case, Box<(Case, Defect)>>> {
         let mut case = Case::empty(test);
         let die_seed = |default| self.problem.has_die().then(|| test.die_seed.unwrap_or(default));
+        let is_made =
+            test.is_own && (matches!(test.source, Source::Made { .. }) || test.unanswered_input().is_some());
+        let memory = self.jury.filter(|_| is_made).map(|jury| &jury.made);
         let (origin, input, answer) = match &test.source {
+            _ if let Some((input, answer)) = memory.and_then(|memory| memory.get(&test.name)) => {
+                (test.name.clone().into(), input, answer)
+            }
+            Source::Made { maker, arguments, file, answer } => {
+                let answer =
+                    answer.as_deref().map(|path| files::read(path, files::DATA_LIMIT)).transpose()?;
+                match self.make(bench, maker, arguments, file.as_deref()) {
+                    Ok(input) => (
+                        format!("test {} ({maker} {})", test.name, arguments.join(" ")).into(),
+                        input,
+                        answer,
+                    ),
+                    Err(unloaded) => {
+                        return conclude(case, Err(unloaded), |objection| Err(Error::Usage(objection.cause)));
+                    }
+                }
+            }
             Source::Generated { seed, family, sha256 } => {
                 case.seed = die_seed(*seed).or(Some(*seed));
                 let made = self
@@ -83,6 +105,7 @@ impl Loader<'_> {
             false => self.admit(bench, &mut case, input, strictness),
         };
         let made = admitted.and_then(|()| self.answer(bench, &mut case, answer, strictness));
+        memory.filter(|_| made.is_ok() && !case.extras.limits_only).inspect(|memory| memory.keep(&case));
         case.warning = case.warning.map(|warning| format!("{}: {warning}", origin.display()));
         conclude(case, made, |objection| Err(Error::Usage(objection.about(&origin.display()))))
     }
@@ -168,6 +191,13 @@ impl Loader<'_> {
             Oracle::Rules => {
                 let Some(Task::Answer(answer)) = case.input.task(case.die_seed()) else { return Ok(()) };
                 case.answer = Some(answer);
+            }
+            Oracle::Reference(reference)
+                if let Some(jury) = self.jury.filter(|_| {
+                    self.problem.conventions.reference_plays && self.problem.mode.interactor().is_some()
+                }) =>
+            {
+                case.answer = jury.played_answer(bench, reference, case)?;
             }
             Oracle::Reference(reference) => {
                 let reach = reach

@@ -47,8 +47,13 @@ pub fn run(
     let situation = Some(format!("after {} of output", text::count(lines, "line")));
     let mut attempt = Attempt { situation, was_reading: state.was_reading, ..Attempt::of(finished) };
     attempt.interactor_was_silent = state.solution_spoke_last || state.replies == 0;
-    attempt.findings.wrote_too_much =
-        batch::wrote_too_much(jury, case, &attempt.finished, command.folder.as_ref().map(Path::new));
+    attempt.findings.wrote_too_much = batch::wrote_too_much(
+        jury,
+        solution,
+        case,
+        &attempt.finished,
+        command.folder.as_ref().map(Path::new),
+    );
     attempt.outcome.evidence.transcript = state.transcript.into_bytes();
     attempt.outcome.evidence.stdin = Some(answered.output.clone());
     if answered.status == Status::Stopped(Stop::Unneeded) {
@@ -60,6 +65,7 @@ pub fn run(
     if !state.has_listened && !state.end_passed_on {
         response = response.before_any_dialogue();
     }
+    attempt.outcome.has_upset_interactor = matches!(response.ruling, Ruling::Crashes | Ruling::GivesUp);
     match (response.ruling, state.end_passed_on) {
         (Ruling::Accepts, _) => drop(response.record(&mut attempt, Reason::Interactor)),
         (Ruling::Rejects, false) => {

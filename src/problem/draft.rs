@@ -7,11 +7,11 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{
-    Comparison, Conventions, Description, Extras, Format, Listed, Objective, Pattern, ProblemLimits,
-    Protocol, Scoring, Skip, StatedGroup, Statement, Test, TestFolder, TimeLimit, Tool,
+    Comparison, Conventions, Description, Examination, Extras, Format, Listed, Objective, Pattern,
+    ProblemLimits, Protocol, Scoring, Skip, StatedGroup, Statement, Test, TestFolder, TimeLimit, Tool,
 };
 use crate::process::Streams;
-use crate::toolchain::ProgramSpec;
+use crate::toolchain::{Included, ProgramSpec};
 use crate::units::Size;
 
 /// What a format has read. Its parts may contradict each other.
@@ -39,6 +39,10 @@ pub struct Draft {
     pub solutions: Vec<Listed>,
     pub skips: Vec<Skip>,
     pub warnings: Vec<String>,
+    pub examination: Examination,
+    pub included: Included,
+    /// The programs that its tests name.
+    pub makers: Vec<(String, ProgramSpec)>,
     /// From judge.toml. Each overrides those before it.
     pub layers: Vec<Overrides>,
 }
@@ -158,6 +162,9 @@ impl Draft {
             solutions: Vec::new(),
             skips: Vec::new(),
             warnings: Vec::new(),
+            examination: Examination::default(),
+            included: Included::default(),
+            makers: Vec::new(),
             layers: Vec::new(),
         }
     }

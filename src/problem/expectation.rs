@@ -58,7 +58,7 @@ impl fmt::Display for Expectation {
     }
 }
 
-/// The four verdicts that a requirement can name.
+/// The verdicts that a requirement can name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Grade {
@@ -66,6 +66,9 @@ pub enum Grade {
     Wa,
     Tle,
     Rte,
+    /// Only DOMjudge's comments can expect it.
+    #[serde(skip)]
+    Ce,
 }
 
 /// Which side of the time limit a solution's runs bound.
@@ -86,6 +89,8 @@ pub struct Requirement {
     /// Some case's judgemessage.txt contains this.
     pub message: Option<String>,
     pub bound: Option<Bound>,
+    /// Once it is met, the remaining cases need not be run to see that they are permitted.
+    pub is_lazy: bool,
 }
 
 impl Grade {
@@ -95,7 +100,8 @@ impl Grade {
             Verdict::WrongAnswer | Verdict::OutputLimit => Some(Wa),
             Verdict::TimeLimit | Verdict::IdleLimit => Some(Tle),
             Verdict::RuntimeError | Verdict::MemoryLimit => Some(Rte),
-            Verdict::CompileError | Verdict::JudgeError => None,
+            Verdict::CompileError => Some(Self::Ce),
+            Verdict::JudgeError => None,
         }
     }
 
@@ -111,6 +117,7 @@ impl fmt::Display for Grade {
             Wa => "WA",
             Tle => "TLE",
             Rte => "RE",
+            Self::Ce => "CE",
         })
     }
 }
@@ -118,6 +125,11 @@ impl fmt::Display for Grade {
 impl Requirement {
     pub fn is_met_by(&self, case: &str, verdict: Verdict) -> bool {
         self.covers(case) && Grade::of(verdict).is_some_and(|grade| self.required.contains(&grade))
+    }
+
+    /// Whether no further case could break it.
+    pub fn permits_all(&self) -> bool {
+        [Ac, Wa, Tle, Rte].iter().all(|grade| self.permitted.contains(grade))
     }
 
     pub fn covers(&self, case: &str) -> bool {

@@ -24,6 +24,11 @@ pub trait InputFormat: fmt::Debug + Send + Sync {
         None
     }
     fn families(&self) -> Vec<Family>;
+    /// The bounds that some test should reach, in words.
+    fn bounds(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The family that a seed falls to.
     fn family_of(&self, seed: u64) -> Family;
     fn generate(&self, family: Family, seed: u64) -> Box<dyn Puzzle>;
@@ -110,6 +115,11 @@ pub trait Puzzle: Send + Sync {
     /// The test case within it that a line of the answer is about, of so many lines in all.
     fn part_answered_by(&self, _line: usize, _lines: usize) -> Option<String> {
         None
+    }
+
+    /// The places, among its format's bounds, of those that it reaches.
+    fn bounds_reached(&self) -> Vec<usize> {
+        Vec::new()
     }
 
     /// Its size in the format's terms.

@@ -4,6 +4,7 @@
 mod comparison;
 mod draft;
 pub mod edits;
+mod examination;
 mod expectation;
 mod group;
 mod idle;
@@ -22,6 +23,7 @@ use std::path::PathBuf;
 
 pub use comparison::{Comparison, Difference, parse_tolerance};
 pub use draft::{Draft, FileName, Io, Origin, Overrides, OwnRules, Stated};
+pub use examination::{Due, Examination, Probe, Subject};
 pub use expectation::{Bound, Expectation, Grade, Listed, Promise, Promised, Requirement};
 pub use group::{Combination, Group, Mark, Member, Rule, ScoreRule, StatedGroup, VerdictRule};
 pub use input::{Description, Family, Format, Input, InputError, InputFormat, Puzzle, Referee, Tail, Task};
@@ -32,7 +34,7 @@ pub use test::{DEFAULT_DIE_SEED, Extras, LAST_SEED, Source, Test, TestFolder};
 pub use transcript::{Speaker, Transcript};
 pub use twins::Twins;
 
-use crate::toolchain::ProgramSpec;
+use crate::toolchain::{Included, ProgramSpec};
 
 #[derive(Clone)]
 pub struct Problem {
@@ -56,6 +58,8 @@ pub struct Problem {
     pub extras: Extras,
     pub solutions: Vec<Listed>,
     pub skips: Vec<Skip>,
+    pub examination: Examination,
+    pub included: Included,
     /// About settings that are honoured, but may be slips.
     pub warnings: Vec<String>,
 }
@@ -81,6 +85,8 @@ pub struct Conventions {
     pub derived_answers: bool,
     /// It is interactive, so without an interactor its tests can judge nothing.
     pub needs_interactor: bool,
+    /// The reference is a solution, so an answer is what the interactor writes of its play.
+    pub reference_plays: bool,
 }
 
 /// A part of a problem that cannot be checked.
@@ -88,14 +94,6 @@ pub struct Conventions {
 pub struct Skip {
     pub part: String,
     pub why: String,
-    pub cause: SkipCause,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SkipCause {
-    NotInstalled,
-    /// No toolchain would help.
-    Unsupported,
 }
 
 impl fmt::Display for Skip {
@@ -121,7 +119,7 @@ impl Problem {
     pub fn as_listed(&self, solution: ProgramSpec) -> ProgramSpec {
         match self.solutions.iter().find(|listed| listed.program.is_same_as(&solution)) {
             Some(listed) => ProgramSpec { label: solution.label, ..listed.program.clone() },
-            None => ProgramSpec { grader: self.grader.clone(), ..solution },
+            None => ProgramSpec { grader: self.grader.clone(), ..self.included.add_to(solution) },
         }
     }
 

@@ -70,6 +70,8 @@ pub enum Mode<P> {
 #[derive(Debug, Clone)]
 pub struct Supply<P> {
     pub inputs: Inputs<P>,
+    /// The generators that tests name, each with its name.
+    pub makers: Vec<(String, P)>,
     pub validators: Vec<Tool<P>>,
     pub oracle: Oracle<P>,
 }
@@ -227,6 +229,9 @@ impl<P> Supply<P> {
                     Inputs::ProgramIn(convert(Role::Generator, generator)?, format.clone())
                 }
             },
+            makers: (self.makers.iter())
+                .map(|(name, maker)| Ok((name.clone(), convert(Role::Generator, maker)?)))
+                .collect::<Result<_, _>>()?,
             validators: (self.validators.iter())
                 .map(|validator| validator.try_map(Role::Validator, convert))
                 .collect::<Result<_, _>>()?,
@@ -246,6 +251,7 @@ impl<P> Supply<P> {
         if !is_needed(Role::Reference) && matches!(self.oracle, Oracle::Reference(_)) {
             self.oracle = Oracle::Files;
         }
+        self.makers.retain(|_| is_needed(Role::Generator));
         self.validators.retain(|_| is_needed(Role::Validator));
         self
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::{
-    Comparison, Draft, Grader, Group, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem,
-    Protocol, Source, Stated, StatedGroup, Supply, Test, Tool,
+    Comparison, Draft, Extras, Grader, Group, Inputs, Io, Mode, Oracle, Origin, Overrides, OwnRules, Problem,
+    Protocol, Source, Stated, StatedGroup, Subject, Supply, Test, Tool,
 };
 use crate::error::{Result, refuse};
 use crate::process::Stream;
@@ -93,13 +93,20 @@ impl Draft {
             reject: self.reject,
             scoring: self.scoring,
             grader: chosen.grader,
-            supply: Supply { inputs, validators: self.validators, oracle },
+            supply: Supply { inputs, makers: self.makers, validators: self.validators, oracle },
             conventions: self.conventions,
             extras: self.extras,
             solutions: self.solutions,
             skips: self.skips,
+            examination: self.examination,
+            included: self.included,
             warnings,
         })
+    }
+
+    fn for_each_extras(&mut self, change: impl FnMut(&mut Extras)) {
+        let of_probes = self.examination.probes.iter_mut().map(|probe| &mut probe.extras);
+        self.tests.iter_mut().map(|test| &mut test.extras).chain(of_probes).for_each(change);
     }
 
     fn comparisons(&mut self) -> impl Iterator<Item = &mut Comparison> {
@@ -216,6 +223,7 @@ impl Draft {
         if let Some(validator) = layer.validator {
             self.validators = vec![tool(validator)];
             self.conventions.trusted_data = false;
+            self.examination.probes.retain(|probe| !matches!(probe.subject, Subject::Input));
         }
         if let Some(interactor) = layer.interactor.map(tool) {
             if !leaves_a_file(&interactor) {
@@ -228,6 +236,7 @@ impl Draft {
             (self.checkers, chosen.checker, chosen.tolerance) =
                 (vec![tool(checker)], Some(layer.stated), None);
             chosen.ignore_case = None;
+            self.for_each_extras(|extras| extras.only_checker = None);
         }
         for (stream, name, stated) in [
             (&mut self.streams.input, layer.input_file, &mut chosen.input_file),

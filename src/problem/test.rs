@@ -39,6 +39,13 @@ pub enum Source {
         input: Arc<[u8]>,
         answer: Option<Arc<[u8]>>,
     },
+    /// By one of the problem's makers. It prints the input, or leaves it in `file`.
+    Made {
+        maker: String,
+        arguments: Vec<String>,
+        file: Option<String>,
+        answer: Option<PathBuf>,
+    },
     /// By the problem's generator; `sha256` pins the input.
     Generated {
         seed: u64,
@@ -52,6 +59,8 @@ pub enum Source {
 pub struct Extras {
     pub solution_args: Vec<String>,
     pub checker_args: Vec<String>,
+    /// The name of the one checker that grades it, among several.
+    pub only_checker: Option<String>,
     /// For each validator that has none of its own.
     pub validator_args: Vec<String>,
     pub args_by_validator: BTreeMap<String, Vec<String>>,

@@ -72,6 +72,7 @@ impl Sink for Annotations {
                 );
             }
             Event::Summary(summary) => {
+                summary.flaws.iter().for_each(|flaw| self.annotate(None, "a flaw of the problem", flaw));
                 let is_new = |report: &&crate::events::FailureReport| {
                     !self.is_verify || report.failure.verdict == crate::verdict::Verdict::JudgeError
                 };

@@ -13,6 +13,7 @@ impl Sink for Lines {
             Event::Run(run) => print_line(&self.0, "run", run),
             Event::Case(case) => print_line(&self.0, "case", case),
             Event::Solution(solution) => print_line(&self.0, "solution", solution),
+            Event::Timing(timing) => print_line(&self.0, "timing", timing),
             Event::Summary(summary) => print_line(&self.0, "summary", summary),
             Event::Error(error) => {
                 super::print_error(&self.0, error);

@@ -113,6 +113,9 @@ impl Junit {
         }
         summary.failures.iter().for_each(|report| self.describe(report));
         self.groups(&summary.standing);
+        for flaw in &summary.flaws {
+            self.add("judge", "flaws", flaw, problem(NonSuccessKind::Failure, "flaw", flaw), 0.0);
+        }
         if summary.stopped == Stopped::Signal {
             self.abort("the run was interrupted");
         }

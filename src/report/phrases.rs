@@ -2,7 +2,7 @@
 
 use crate::events::{
     CaseReport, FailureReport, GroupReport, Objective, Play, RunInfo, Scores, Shrunk, SolutionReport,
-    Standing, Stopped, Summary,
+    Standing, Stopped, Summary, TimedRun, Timing,
 };
 use crate::text::count;
 use crate::units::{Size, rounded, show_millis, show_score};
@@ -53,6 +53,35 @@ pub fn expected_and_got(solution: &SolutionReport) -> [String; 2] {
     ]
 }
 
+pub fn timing(Timing { limit_ms, derived, slowest_in_time, fastest_too_slow, .. }: &Timing) -> Vec<String> {
+    let of = |run: &TimedRun| {
+        format!(
+            "{} takes {}{} on {}",
+            run.solution,
+            if run.stopped { "over " } else { "" },
+            show_millis(run.cpu_ms),
+            run.case
+        )
+    };
+    let (limit, verb) = (show_millis(*limit_ms), if *derived { "is set by" } else { "is above" });
+    let below = slowest_in_time.iter().map(|run| {
+        format!(
+            "the limit of {limit} {verb} the slowest run, by a factor of {:.1}: {}",
+            limit_ms / run.cpu_ms.max(0.001),
+            of(run)
+        )
+    });
+    let above = fastest_too_slow.iter().map(|run| {
+        format!(
+            "the nearest that is too slow is so by a factor of {:.1}{}: {}",
+            run.cpu_ms / limit_ms,
+            if run.stopped { " or more" } else { "" },
+            of(run)
+        )
+    });
+    below.chain(above).collect()
+}
+
 pub fn outcome(summary: &Summary) -> &'static str {
     match (summary.stopped, summary.exit_code) {
         (Stopped::Signal, _) => "INTERRUPTED",
@@ -67,9 +96,14 @@ pub fn totals(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
     let counts: Vec<String> =
         summary.counts.iter().map(|(verdict, number)| format!("{number} {verdict}")).collect();
     let skipped = if summary.skipped > 0 { format!(", {} skipped", summary.skipped) } else { String::new() };
+    let flaws = if summary.flaws.is_empty() {
+        String::new()
+    } else {
+        format!(", {}", count(summary.flaws.len(), "flaw"))
+    };
     let totals = match solutions {
         Some((met, ran)) => format!(
-            "{met} of {} as expected{skipped}, {}",
+            "{met} of {} as expected{skipped}{flaws}, {}",
             count(ran, "solution"),
             count(summary.cases, "case")
         ),

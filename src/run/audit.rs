@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::groups::{Coverage, Deliver, Whole};
 use super::trial::{CaseResult, Kept, Trial};
-use super::{Journal, Seeded, Tests, blanks, timing};
+use super::{Journal, Seeded, Tests, blanks};
 use crate::error::Result;
-use crate::events::{CaseReport, Stopped};
-use crate::problem::{Bound, Grade, Margins, Requirement, TimeLimit};
+use crate::events::{CaseReport, Stopped, TimedRun};
+use crate::problem::{Bound, Grade, Requirement, TimeLimit};
 use crate::units::{millis, show_duration, show_millis};
 use crate::verdict::{Reason, Verdict};
 
@@ -23,6 +23,11 @@ pub struct Audit {
     /// A failure that it should not have had.
     pub kept: Option<Box<Kept>>,
     pub whole: Whole,
+    /// Its runs that bound the time limit, from below and from above.
+    pub slowest_in_time: Option<TimedRun>,
+    pub too_slow: Option<TimedRun>,
+    /// The failure that was expected of it, if only a generated case brought that about.
+    pub missed_by_tests: Option<Box<Kept>>,
 }
 
 impl Audit {
@@ -45,6 +50,7 @@ impl Audit {
         let reason_fits =
             reason.zip(result.report.reason).is_none_or(|(declared, got)| declared.matches(got));
         if result.report.verdict == verdict && reason_fits {
+            self.missed_by_tests = result.kept.filter(|_| result.report.is_seeded);
             self.decisive = Some(result.report);
         } else {
             self.blame(result, &verdict.with(reason));
@@ -113,12 +119,13 @@ pub fn declared(
     Ok(audit)
 }
 
-/// Every test, against the requirements. Then the seeds, if nothing but AC is permitted.
+/// The tests, until the requirements are settled. Then the seeds, if nothing but AC is permitted.
 pub fn required(
     trial: &Trial<'_>,
     journal: &mut Journal<'_>,
     seeds: u64,
     requirements: &[Requirement],
+    needs_all: bool,
 ) -> Result<Audit> {
     let mut audit = Audit::default();
     let mut results: Vec<(CaseReport, String)> = Vec::new();
@@ -126,6 +133,8 @@ pub fn required(
         .iter()
         .any(|requirement| requirement.cases.is_none() && requirement.permitted == [Grade::Ac]);
     let coverage = if requirements.is_empty() { Coverage::AsNeeded } else { Coverage::Everything };
+    let time = trial.jury.problem.limits.time;
+    let mut unsettled: Vec<_> = requirements.iter().collect();
     let whole = tests_then_seeds(trial, coverage, if must_pass { seeds } else { 0 }, |mut result| {
         audit.note(journal, &result.report);
         let (case, grade) = (&result.report.case, Grade::of(result.report.verdict));
@@ -137,8 +146,18 @@ pub fn required(
             audit.blame(result, &expected);
             return Ok(ControlFlow::Break(()));
         }
+        unsettled.retain(|requirement| {
+            let is_met = requirement.is_met_by(case, result.report.verdict)
+                && requirement.message.as_ref().is_none_or(|message| result.feedback.contains(message))
+                && (requirement.bound != Some(Bound::Upper) || is_clearly_too_slow(time, &result.report));
+            !(is_met && (requirement.permits_all() || (requirement.is_lazy && !journal.is_strict)))
+        });
         results.push((result.report, std::mem::take(&mut result.feedback)));
-        Ok(ControlFlow::Continue(()))
+        Ok(if unsettled.is_empty() && !needs_all {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     })?;
     audit.whole = whole;
     if audit.complaint.is_some() {
@@ -170,7 +189,14 @@ pub fn required(
         {
             Some(format!("expected \"{message}\" in some judgemessage.txt"))
         } else {
-            check_margin(trial, journal, requirement, covered().map(|(report, _)| report).collect())?
+            let complaint =
+                check_margin(trial, &mut audit, requirement, covered().map(|(report, _)| report).collect());
+            let is_binding = time.margins().is_some_and(|margins| margins.are_binding);
+            complaint
+                .iter()
+                .filter(|_| !is_binding)
+                .for_each(|complaint| journal.warn(format!("{}: {complaint}", trial.solution.label)));
+            complaint.filter(|_| is_binding)
         };
         if audit.complaint.is_some() {
             break;
@@ -182,60 +208,44 @@ pub fn required(
 /// The limit must stand well clear of the submissions on both sides.
 fn check_margin(
     trial: &Trial<'_>,
-    journal: &mut Journal<'_>,
+    audit: &mut Audit,
     requirement: &Requirement,
     reports: Vec<&CaseReport>,
-) -> Result<Option<String>> {
-    let problem = &trial.jury.problem;
-    let Some(margins) = problem.limits.time.margins() else { return Ok(None) };
-    let (limit, is_stated) =
-        (problem.limits.time.in_force(), matches!(problem.limits.time, TimeLimit::Stated(..)));
-    let slowest = reports.iter().map(|report| report.cpu_ms).fold(0.0, f64::max);
-    let complaint = match requirement.bound {
-        Some(Bound::Lower) if is_stated && slowest * margins.above_accepted > millis(limit) => {
-            format!(
-                "it takes {}, and the limit of {} is not {} times that",
-                show_millis(slowest),
-                show_duration(limit),
-                margins.above_accepted
-            )
+) -> Option<String> {
+    let time = trial.jury.problem.limits.time;
+    let (margins, limit) = (time.margins()?, time.in_force());
+    let slowest =
+        reports.iter().filter(|report| !report.is_seeded).max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
+    match requirement.bound? {
+        Bound::Lower => {
+            audit.slowest_in_time = TimedRun::of(slowest, false).max(audit.slowest_in_time.take());
+            (matches!(time, TimeLimit::Stated(..)) && slowest.cpu_ms * margins.above_accepted > millis(limit))
+                .then(|| {
+                    format!(
+                        "it takes {}, and the limit of {} is not {} times that",
+                        show_millis(slowest.cpu_ms),
+                        show_duration(limit),
+                        margins.above_accepted
+                    )
+                })
         }
-        Some(Bound::Upper) if !is_clearly_too_slow(trial, margins, &reports)? => {
-            format!(
-                "it is too slow for the limit of {}, but not by the factor of {} that is asked",
-                show_duration(limit),
-                margins.below_too_slow
-            )
+        Bound::Upper if reports.iter().any(|report| report.verdict == Verdict::IdleLimit) => None,
+        Bound::Upper => {
+            let is_clear = is_clearly_too_slow(time, slowest);
+            audit.too_slow = Some(TimedRun::of(slowest, is_clear));
+            (!is_clear).then(|| {
+                format!(
+                    "it is too slow for the limit of {}, but not by the factor of {} that is asked",
+                    show_duration(limit),
+                    margins.below_too_slow
+                )
+            })
         }
-        _ => return Ok(None),
-    };
-    if !margins.are_binding {
-        journal.warn(format!("{}: {complaint}", trial.solution.label));
-        return Ok(None);
     }
-    Ok(Some(complaint))
 }
 
-fn is_clearly_too_slow(trial: &Trial<'_>, margins: Margins, reports: &[&CaseReport]) -> Result<bool> {
-    if reports.iter().any(|report| report.verdict == Verdict::IdleLimit) {
-        return Ok(true);
-    }
-    let problem = &trial.jury.problem;
-    let timed_out = problem.tests.iter().filter(|test| {
-        reports.iter().any(|report| report.case == test.name && report.verdict == Verdict::TimeLimit)
-    });
-    let lenient =
-        timing::with_limit(trial.jury, problem.limits.time.in_force().mul_f64(margins.below_too_slow));
-    let alone = super::Pool { jobs: 1, ..trial.pool.clone() };
-    let stopped = Trial::new(&lenient, trial.solution, &alone).run(
-        &Tests::Listed(timed_out.cloned().collect()),
-        |result| {
-            Ok(if Grade::of(result.report.verdict) == Some(Grade::Tle) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        },
-    )?;
-    Ok(stopped == Stopped::Failure)
+fn is_clearly_too_slow(time: TimeLimit, report: &CaseReport) -> bool {
+    report.verdict == Verdict::IdleLimit
+        || report.cpu_ms
+            >= millis(time.in_force()) * time.margins().map_or(1.0, |margins| margins.below_too_slow)
 }

@@ -51,12 +51,8 @@ impl FailureWriter<'_> {
             });
         failure.command =
             self.repeat.command(invocation, self.problem, of_saved_input.as_ref().unwrap_or(choice));
-        let has_answer = !text::is_blank(reduced.best().case.answer());
-        let can_be_kept = self.problem.test_folder.as_ref().is_some_and(|place| place.for_new.is_some())
-            && (has_answer || self.problem.can_answer());
-        let input =
-            of_saved_input.and_then(|choice| choice.inputs.into_iter().next()).filter(|_| can_be_kept);
-        failure.add = input.and_then(|input| self.repeat.adding(invocation, input, has_answer));
+        let input = of_saved_input.and_then(|choice| choice.inputs.into_iter().next());
+        failure.add = input.and_then(|input| self.adding(input, reduced));
         let excerpts = Excerpts::new(self.problem, self.runner.verbose);
         journal.failure(FailureReport {
             failure,
@@ -67,6 +63,22 @@ impl FailureWriter<'_> {
                 .story(reduced.best())
                 .filter(|story| self.runner.verbose || story.track.is_some()),
         });
+    }
+
+    fn adding(&self, input: PathBuf, reduced: &Reduced) -> Option<String> {
+        let has_answer = !text::is_blank(reduced.best().case.answer());
+        let can_be_kept = self.takes_tests() && (has_answer || self.problem.can_answer());
+        self.repeat.adding(&self.runner.invocation, input, has_answer).filter(|_| can_be_kept)
+    }
+
+    fn takes_tests(&self) -> bool {
+        self.problem.test_folder.as_ref().is_some_and(|place| place.for_new.is_some())
+    }
+
+    /// Saves a failure that was expected, and gives the command that makes a test of it.
+    pub fn offer_as_test(&self, journal: &mut Journal<'_>, reduced: &Reduced) -> Option<String> {
+        let folder = self.save(journal, &self.describe(reduced).filter(|_| self.takes_tests())?, reduced)?;
+        self.adding(folder.join(saved::INPUT), reduced)
     }
 
     fn describe(&self, reduced: &Reduced) -> Option<Failure> {

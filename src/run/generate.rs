@@ -23,6 +23,7 @@ pub fn generate(
 ) -> Result<()> {
     let loader = Loader {
         reach: None,
+        jury: None,
         problem,
         supply: &supply(runner, problem, |role| wants_answers || role != Role::Reference)?,
         test_data: &TestData::of(&problem.tests),
@@ -43,6 +44,7 @@ pub fn complete(runner: &Runner, problem: &Problem, test: &Test, wants_answer: b
     let is_needed = |role| role == Role::Validator || (wants_answer && role == Role::Reference);
     let loader = Loader {
         reach: None,
+        jury: None,
         problem,
         supply: &supply(runner, problem, is_needed)?,
         test_data: &TestData::of(&problem.tests),
@@ -68,6 +70,7 @@ pub fn validate(
 ) -> Result<Vec<Legality>> {
     let loader = Loader {
         reach: None,
+        jury: None,
         problem,
         supply: &supply(runner, problem, |role| role == Role::Validator)?,
         test_data: &TestData::default(),

@@ -54,6 +54,8 @@ fn problem_hash(runner: &Runner, problem: &Problem, tests: &Tests) -> String {
         test_folder: _,
         solutions: _,
         skips: _,
+        examination: _,
+        included: _,
         warnings: _,
     } = problem;
     let mut hash = |_, program| Ok::<_, std::convert::Infallible>(runner.toolchain.hash(program));

@@ -31,7 +31,10 @@ pub struct Journal<'a> {
     pub(super) standing: Option<Standing>,
     uncompared: u64,
     unmet: bool,
+    /// Whether every warning is a flaw.
+    pub(super) is_strict: bool,
     warnings: Vec<String>,
+    flaws: Vec<String>,
     skips: Vec<String>,
     failures: Vec<FailureReport>,
 }
@@ -53,7 +56,9 @@ impl<'a> Journal<'a> {
             standing: None,
             uncompared: 0,
             unmet: false,
+            is_strict: false,
             warnings: Vec::new(),
+            flaws: Vec::new(),
             skips: Vec::new(),
             failures: Vec::new(),
         }
@@ -122,8 +127,18 @@ impl<'a> Journal<'a> {
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into();
+        if self.is_strict {
+            return self.flaw(warning);
+        }
         if !self.warnings.contains(&warning) && self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning);
+        }
+    }
+
+    pub(super) fn flaw(&mut self, flaw: String) {
+        self.unmet = true;
+        if !self.flaws.contains(&flaw) {
+            self.flaws.push(flaw);
         }
     }
 
@@ -182,6 +197,7 @@ impl<'a> Journal<'a> {
             families: self.families,
             play: self.games.play(),
             warnings: self.warnings,
+            flaws: self.flaws,
             skipped: self.skips.len(),
             skips: self.skips,
             failures: self.failures,

@@ -4,6 +4,7 @@ mod audit;
 mod blanks;
 mod compare;
 mod confirm;
+mod examination;
 mod excerpts;
 mod failure;
 mod generate;
@@ -43,7 +44,7 @@ pub use watched::{Look, Watched};
 use crate::error::{Error, Result, refuse};
 use crate::formats::saved::Conditions;
 use crate::judging::{Defect, NotBuilt};
-use crate::problem::{Problem, Skip, SkipCause};
+use crate::problem::{Problem, Skip};
 use crate::process::Sandbox;
 use crate::toolchain::{Options, Program, ProgramSpec, Toolchain, Tuning, Unavailable};
 use crate::verdict::{Fault, Reason};
@@ -76,9 +77,7 @@ impl Runner {
         let runs_elsewhere = problem.conventions.fresh_folder;
         let options = Options { memory: problem.limits.memory, tuning, runs_elsewhere, sandbox };
         self.toolchain.prepare(spec, &options)?.map_err(|unavailable| match unavailable {
-            Unavailable::NotInstalled(why) => {
-                NotBuilt::NotInstalled(Skip { part: spec.label.clone(), why, cause: SkipCause::NotInstalled })
-            }
+            Unavailable::NotInstalled(why) => NotBuilt::NotInstalled(Skip { part: spec.label.clone(), why }),
             Unavailable::DoesNotCompile(remarks) => NotBuilt::Broken(Defect {
                 fault: Fault::new(Reason::Compile, "it does not compile"),
                 remarks,

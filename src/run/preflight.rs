@@ -4,7 +4,7 @@ use super::{Seeded, Tests};
 use crate::error::{Error, Result, refuse};
 use crate::formats::folder;
 use crate::judging::{Bench, Loader};
-use crate::problem::{Problem, Role, Test};
+use crate::problem::{Problem, Role, Source, Test};
 use crate::text;
 
 pub fn check_answerable(problem: &Problem, tests: &Tests) -> Result<()> {
@@ -69,10 +69,15 @@ pub fn needs(problem: &Problem, tests: &Tests, role: Role) -> bool {
     let Tests::Listed(tests) = tests else { return true };
     let conventions = problem.conventions;
     tests.iter().any(|test| match role {
-        Role::Generator => test.is_generated() && !test.is_own,
+        Role::Generator => {
+            (test.is_generated() && !test.is_own) || matches!(test.source, Source::Made { .. })
+        }
         Role::Reference => {
             !test.extras.limits_only
-                && (test.is_generated() || test.unanswered_input().is_some() || conventions.derived_answers)
+                && (test.is_generated()
+                    || test.unanswered_input().is_some()
+                    || conventions.derived_answers
+                    || matches!(test.source, Source::Made { answer: None, .. }))
         }
         Role::Validator => !(test.is_own && conventions.trusted_data),
         Role::Checker | Role::Interactor | Role::GroupGrader => true,

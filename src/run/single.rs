@@ -14,7 +14,7 @@ use super::{
     Journal, Repeat, Runner, Tests, blanks, identity, preflight, require_validators, required, shrink, timing,
 };
 use crate::error::{Error, Result};
-use crate::events::{Event, Job, Stage, Stopped};
+use crate::events::{Event, Job, Stage, Stopped, Timing};
 use crate::judging::{Bench, JudgedCase, Jury, TestData};
 use crate::problem::{Problem, Role};
 use crate::toolchain::{Program, ProgramSpec};
@@ -60,8 +60,9 @@ pub fn judge_solution(
             {
                 jury.test_data = TestData::of(problem.tests.iter().chain(tests));
             }
-            timing::settle(runner, journal, &mut jury)?;
+            let slowest = timing::settle(runner, journal, &mut jury)?.slowest;
             journal.begin(&identity::describe(runner, &jury.problem, spec, plan));
+            Timing::of(&jury.problem, slowest, None).inspect(|timing| journal.emit(&Event::Timing(timing)));
             solution.warnings.iter().chain(&jury.warnings).for_each(|warning| journal.warn(warning));
             run_cases(
                 &FailureWriter { runner, problem: &jury.problem, repeat },

@@ -1,55 +1,122 @@
-//! Working out a package's time limit from its submissions.
+//! A package's time limit: working it out from the submissions, and where it stands among them.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::trial::Trial;
+use super::trial::{CaseResult, Trial};
 use super::{Journal, Runner, Tests};
 use crate::error::Result;
+use crate::events::{CaseReport, TimedRun, Timing};
 use crate::judging::{Jury, NotBuilt};
-use crate::problem::{Bound, Expectation, Requirement, TimeLimit};
-use crate::units::show_duration;
+use crate::problem::{Bound, Expectation, Problem, Requirement, TimeLimit};
+use crate::units::{millis, show_duration};
 use crate::verdict::Reason;
 
 /// The limit under which submissions are timed.
 const GENEROUS: Duration = Duration::from_secs(30);
 
+/// One solution's results from when it was timed, by test. Each serves once in place of a run.
+#[derive(Default)]
+pub struct Earlier(Mutex<HashMap<String, CaseResult>>);
+
+#[derive(Default)]
+pub struct Timed {
+    pub slowest: Option<TimedRun>,
+    /// By each solution's label.
+    pub results: HashMap<String, Earlier>,
+}
+
+impl Earlier {
+    /// Unless the real limit might have ended that run.
+    pub fn take(&self, test: &str, problem: &Problem) -> Option<CaseResult> {
+        let mut result = self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(test)?;
+        let limits = problem.limits.for_solution(b"");
+        result.report.time_limit_ms = millis(limits.time);
+        (result.report.cpu_ms <= millis(limits.time) && result.report.wall_ms <= millis(limits.wall()))
+            .then_some(result)
+    }
+}
+
+impl TimedRun {
+    pub(super) fn of(report: &CaseReport, stopped: bool) -> Self {
+        Self { solution: report.solution.clone(), case: report.case.clone(), cpu_ms: report.cpu_ms, stopped }
+    }
+
+    /// The slower of the two.
+    pub(super) fn max(self, other: Option<Self>) -> Option<Self> {
+        other.filter(|other| other.cpu_ms >= self.cpu_ms).or(Some(self))
+    }
+}
+
+impl Timing {
+    /// `None` if the limit owes nothing to the problem's solutions.
+    pub(super) fn of(
+        problem: &Problem,
+        slowest_in_time: Option<TimedRun>,
+        fastest_too_slow: Option<TimedRun>,
+    ) -> Option<Self> {
+        let time = problem.limits.time;
+        (time.margins().is_some() && (slowest_in_time.is_some() || fastest_too_slow.is_some())).then(|| {
+            Self {
+                problem: problem.name.clone(),
+                limit_ms: millis(time.in_force()),
+                derived: matches!(time, TimeLimit::Derived(..)),
+                slowest_in_time,
+                fastest_too_slow,
+            }
+        })
+    }
+}
+
 /// Sets the limit, unless the problem states one.
-pub fn settle(runner: &Runner, journal: &mut Journal<'_>, jury: &mut Jury) -> Result<()> {
-    let TimeLimit::ToDerive(margins) = jury.problem.limits.time else { return Ok(()) };
-    journal.phase("timing the package's submissions (--time-limit skips this)", None);
+pub fn settle(runner: &Runner, journal: &mut Journal<'_>, jury: &mut Jury) -> Result<Timed> {
+    let mut timed = Timed::default();
+    let TimeLimit::ToDerive(margins) = jury.problem.limits.time else { return Ok(timed) };
     let unlimited = with_limit(jury, GENEROUS);
-    let mut slowest = None;
     for listed in &jury.problem.solutions {
         let Expectation::Required { requirements, .. } = &listed.expectation else { continue };
-        let tests = covered(jury, requirements, Bound::Lower);
+        let tests = bounding_from_below(jury, requirements);
         if tests.count() == Some(0) {
             continue;
         }
+        journal.phase(
+            &format!("timing {}", crate::files::name_of(listed.program.label.as_ref())),
+            tests.count(),
+        );
         let solution = match runner.build(&jury.problem, &listed.program, Default::default()) {
             Ok(solution) => solution,
             Err(NotBuilt::Error(error)) => return Err(error),
             Err(_) => continue,
         };
-        Trial::new(&unlimited, &solution, &runner.pool).run(&tests, |judged| {
+        let mut results = HashMap::new();
+        Trial::new(&unlimited, &solution, &runner.pool).run(&tests, |result| {
             journal.step();
             // Too slow at any limit: that is for `verify` to report.
-            if judged.report.reason.is_some_and(Reason::is_slow) {
+            if result.report.reason.is_some_and(Reason::is_slow) {
                 return Ok(ControlFlow::Break(()));
             }
-            slowest = slowest.max(Some(Duration::from_secs_f64(judged.report.cpu_ms / 1000.0)));
+            timed.slowest = TimedRun::of(&result.report, false).max(timed.slowest.take());
+            results.insert(result.report.case.clone(), result);
             Ok(ControlFlow::Continue(()))
         })?;
+        if runner.conditions.tuning == Default::default() {
+            timed.results.insert(listed.program.label.clone(), Earlier(Mutex::new(results)));
+        }
     }
-    match slowest {
-        Some(slowest) => jury.problem.limits.time = TimeLimit::Derived(margins.limit_for(slowest), margins),
+    match &timed.slowest {
+        Some(run) => {
+            let limit = margins.limit_for(Duration::from_secs_f64(run.cpu_ms / 1000.0));
+            jury.problem.limits.time = TimeLimit::Derived(limit, margins);
+        }
         None => journal.warn(format!(
             "{} states no time limit and has no accepted submission that runs here, so the limit is {}",
             jury.problem.name,
             show_duration(jury.problem.limits.time.in_force())
         )),
     }
-    Ok(())
+    Ok(timed)
 }
 
 pub fn with_limit(jury: &Jury, limit: Duration) -> Jury {
@@ -58,11 +125,13 @@ pub fn with_limit(jury: &Jury, limit: Duration) -> Jury {
     changed
 }
 
-fn covered(jury: &Jury, requirements: &[Requirement], bound: Bound) -> Tests {
+fn bounding_from_below(jury: &Jury, requirements: &[Requirement]) -> Tests {
     let counts = |name: &str| {
-        requirements.iter().any(|requirement| requirement.bound == Some(bound) && requirement.covers(name))
+        requirements
+            .iter()
+            .any(|requirement| requirement.bound == Some(Bound::Lower) && requirement.covers(name))
     };
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let tests = jury
         .problem
         .tests

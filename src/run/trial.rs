@@ -1,6 +1,7 @@
 //! One solution against a sequence of cases.
 
 use super::excerpts::Excerpts;
+use super::timing::Earlier;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
@@ -16,8 +17,8 @@ use crate::judging::{Bench, Case, JudgedCase, Jury, Outcome};
 use crate::problem::{Claim, Problem};
 use crate::process::Start;
 use crate::toolchain::Program;
-use crate::units::millis;
-use crate::verdict::{Reason, Verdict};
+use crate::units::{millis, show_duration};
+use crate::verdict::{Fault, Reason, Verdict};
 
 pub struct CaseResult {
     pub report: CaseReport,
@@ -68,6 +69,9 @@ pub struct Trial<'a> {
     pub narrated: u64,
     pub warmth: Option<&'a Warmth>,
     pub keeps_outputs: bool,
+    pub earlier: Option<&'a Earlier>,
+    /// The same jury with more time. A solution that should be too slow runs under it, to show by how much.
+    pub lenient: Option<&'a Jury>,
     /// Whether each report has the words of the solution and the checker.
     pub shows_words: bool,
     /// A slow verdict has held when run alone, so later ones are believed.
@@ -90,6 +94,8 @@ impl<'a> Trial<'a> {
             narrated: 0,
             warmth: None,
             keeps_outputs: false,
+            earlier: None,
+            lenient: None,
             shows_words: false,
             slowness_confirmed: AtomicBool::new(false),
         }
@@ -105,6 +111,13 @@ impl<'a> Trial<'a> {
             Neighbours { is_shared: self.pool.jobs > 1 && extent.count > 1, ..Neighbours::default() };
         let work = |bench: &mut Bench, position| {
             let test = tests.get(&self.jury.problem, position);
+            if let Some(result) = self
+                .earlier
+                .filter(|_| test.is_own)
+                .and_then(|earlier| earlier.take(&test.name, &self.jury.problem))
+            {
+                return Ok(result);
+            }
             let (mut judged, of_warmth) =
                 Turn { trial: self, neighbours: &neighbours, bench, test: &test }.judge(position)?;
             let report = report(&self.jury.problem, &self.solution.label, &judged);
@@ -143,6 +156,18 @@ impl<'a> Trial<'a> {
         case: Case,
         neighbours: &Neighbours,
     ) -> Result<JudgedCase> {
+        if let Some(lenient) = self.lenient {
+            let mut outcome = neighbours.beside(|| lenient.judge(bench, self.solution, &case))?;
+            let limit = self.jury.problem.limits.time.in_force();
+            if outcome.usage.cpu > limit && Verdict::of(outcome.reason()) != Verdict::JudgeError {
+                outcome.fault = Some(Fault::new(
+                    Reason::Cpu,
+                    format!("used more than {} of CPU time", show_duration(limit)),
+                ));
+                outcome.score = None;
+            }
+            return Ok(JudgedCase { case, outcome });
+        }
         let mut outcome = neighbours.beside(|| self.jury.judge(bench, self.solution, &case))?;
         if neighbours.doubts(&outcome, &self.slowness_confirmed) {
             let _alone = neighbours.lock.write().unwrap_or_else(PoisonError::into_inner);

@@ -1,22 +1,45 @@
 //! The CI gate: the test data is legal, and every listed solution gets what is expected of it.
 
 use super::audit::{self, Audit};
+use super::examination::Examining;
 use super::failure::{FailureWriter, advise, source_file};
 use super::preflight::{check_answers, no_tests};
+use super::timing::Earlier;
 use super::trial::{self, CaseResult, Kept, Trial};
 use super::{Journal, Named, Repeat, Runner, TestChoice, promises, timing};
 use crate::error::{Result, refuse};
-use crate::events::{Job, RunInfo, SolutionReport, Stopped};
-use crate::judging::{Defect, JudgedCase, Jury, NotBuilt, Strictness};
-use crate::problem::{Expectation, Listed, Problem, Skip, SkipCause};
+use crate::events::{Event, Job, RunInfo, SolutionReport, Stopped, Timing};
+use crate::judging::{Defect, Examiner, JudgedCase, Jury, NotBuilt};
+use crate::problem::{Bound, Expectation, Grade, Listed, Problem, Skip};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
+use globset::GlobMatcher;
+use std::path::{Path, PathBuf};
 
 pub struct VerifyOptions {
     /// How many generated cases follow the tests.
     pub seeds: u64,
-    /// A missing language is an error.
+    /// A part that cannot be checked is an error, and a gap in a package is a flaw.
     pub no_skip: bool,
+    /// Every warning is a flaw too.
+    pub strict: bool,
+    /// Only the solutions whose names or folders match one of these, if there are any.
+    pub solutions: Vec<GlobMatcher>,
+}
+
+impl VerifyOptions {
+    fn wants(&self, listed: &Listed) -> bool {
+        let label = Path::new(&listed.program.label);
+        let tails = |path: &Path| {
+            (0..path.iter().count())
+                .map(|skipped| path.iter().skip(skipped).collect())
+                .collect::<Vec<PathBuf>>()
+        };
+        let names: Vec<_> =
+            label.ancestors().flat_map(tails).chain(source_file(&listed.program).map(Into::into)).collect();
+        self.solutions.is_empty()
+            || self.solutions.iter().any(|glob| names.iter().any(|name| glob.is_match(name)))
+    }
 }
 
 struct Verifier<'a, 'j> {
@@ -33,13 +56,27 @@ pub fn verify(
     problems: Vec<Named>,
     options: &VerifyOptions,
 ) -> Result<Stopped> {
+    let listed = || problems.iter().flat_map(|named| &named.problem.solutions);
+    for glob in &options.solutions {
+        if !listed().any(|listed| VerifyOptions { solutions: vec![glob.clone()], ..*options }.wants(listed)) {
+            let known: Vec<_> = listed().map(|listed| listed.program.label.as_str()).collect();
+            refuse!(
+                "--solution {} matches no solution; {}",
+                glob.glob(),
+                crate::text::suggest(glob.glob().glob(), &known)
+            );
+        }
+    }
+    journal.is_strict = options.strict;
     journal.begin(&RunInfo {
         sandbox: runner.conditions.sandbox.is_some(),
         keep_going: true,
         ..RunInfo::new(Job::Verify)
     });
     let mut verifier = Verifier { runner, journal, options, has_judged: false };
-    for named in &problems {
+    for named in problems.iter().filter(|named| {
+        options.solutions.is_empty() || named.problem.solutions.iter().any(|listed| options.wants(listed))
+    }) {
         verifier.problem(named)?;
     }
     if !verifier.has_judged {
@@ -48,7 +85,7 @@ pub fn verify(
                 "nothing was verified: every solution needs a language that is not installed (see `judge doctor`)"
             ),
             false => refuse!(
-                "nothing was verified: no solution is listed; add `solutions` to the problem in judge.toml"
+                "nothing was verified: no solution is listed; add `solutions` to the problem in judge.toml, or a submission to the package"
             ),
         }
     }
@@ -63,48 +100,91 @@ impl Verifier<'_, '_> {
         }
         check_answers(problem, &problem.tests)?;
         self.journal.phase(&format!("{}: building its programs", problem.name), None);
-        let mut jury = match Jury::assemble(problem, &self.runner.toolchain, |_| true) {
-            Ok(jury) => jury,
-            Err(NotBuilt::NotInstalled(skip)) => return self.skip_problem(problem, &skip),
-            Err(NotBuilt::Broken(defect)) => return self.blame_problem(named, JudgedCase::unbuilt(defect)),
-            Err(NotBuilt::Error(error)) => return Err(error),
+        let (mut jury, toolchain) = (
+            match Jury::assemble(problem, &self.runner.toolchain, |_| true) {
+                Ok(jury) => jury,
+                Err(why) => return self.give_up(named, why),
+            },
+            &self.runner.toolchain,
+        );
+        jury.problem.conventions.trusted_data = true;
+        let examiner = match Examiner::new(&jury, toolchain) {
+            Ok(examiner) => examiner,
+            Err(why) => return self.give_up(named, why),
         };
-        for skip in problem.skips.iter().chain(&jury.left_out) {
-            self.permit(problem, skip)?;
-            self.journal.skip(&problem.name, skip);
-        }
+        problem
+            .skips
+            .iter()
+            .chain(&jury.left_out)
+            .chain(&examiner.left_out)
+            .try_for_each(|skip| self.skip(problem, skip))?;
         self.warn_of_setup(&jury);
-        if let Some(failed) = self.check_data(&jury)? {
+        let mut examining =
+            Examining { runner: self.runner, journal: self.journal, jury: &jury, examiner: &examiner };
+        if let Some(failed) = examining.check_data()? {
             return self.blame_problem(named, failed);
         }
-        jury.problem.conventions.trusted_data = true;
+        examining.try_programs()?.iter().try_for_each(|skip| self.skip(problem, skip))?;
+        self.solutions(named, jury)
+    }
 
-        self.journal.phase(
-            &format!("{}: building the solutions", problem.name),
-            Some(problem.solutions.len() as u64),
-        );
-        let build = |_: &mut _, listed: &Listed| match self.runner.build_solution(problem, &listed.program) {
+    fn give_up(&mut self, named: &Named, why: NotBuilt) -> Result<()> {
+        match why {
+            NotBuilt::NotInstalled(skip) => self.skip_problem(&named.problem, &skip),
+            NotBuilt::Broken(defect) => self.blame_problem(named, JudgedCase::unbuilt(defect)),
+            NotBuilt::Error(error) => Err(error),
+        }
+    }
+
+    fn solutions(&mut self, named: &Named, mut jury: Jury) -> Result<()> {
+        let problem = &named.problem;
+        let wanted: Vec<_> = problem.solutions.iter().filter(|listed| self.options.wants(listed)).collect();
+        self.journal.phase(&format!("{}: building the solutions", problem.name), Some(wanted.len() as u64));
+        let build = |_: &mut _, listed: &&Listed| match self.runner.build_solution(problem, &listed.program) {
             Err(NotBuilt::Error(error)) => Err(error),
             built => Ok(built),
         };
-        let programs = self.runner.pool.map(&problem.solutions, build, || self.journal.step())?;
-        timing::settle(self.runner, self.journal, &mut jury)?;
-        for (listed, program) in problem.solutions.iter().zip(programs) {
-            match program {
-                Ok(program) => self.solution(named, &jury, listed, Ok(program))?,
-                Err(NotBuilt::Broken(defect)) => self.solution(named, &jury, listed, Err(defect))?,
+        let programs = self.runner.pool.map(&wanted, build, || self.journal.step())?;
+        let timed = timing::settle(self.runner, self.journal, &mut jury)?;
+        let (mut slowest, mut too_slow) = (timed.slowest.clone(), Vec::new());
+        for (listed, program) in wanted.into_iter().zip(programs) {
+            let program = match program {
+                Ok(program) => Ok(program),
+                Err(NotBuilt::Broken(defect)) => Err(defect),
                 Err(NotBuilt::NotInstalled(skip)) => {
                     self.permit(problem, &skip)?;
                     self.journal.solution(&unjudged(problem, listed, skip.why));
+                    continue;
                 }
                 Err(NotBuilt::Error(error)) => return Err(error),
+            };
+            self.has_judged = true;
+            self.journal.phase(&format!("{}: {}", problem.name, listed.program.label), None);
+            let mut audit = match &program {
+                Ok(program) => {
+                    self.audit(&jury, listed, program, timed.results.get(&listed.program.label))?
+                }
+                Err(defect) => self.audit_unbuilt(problem, listed, defect.clone()),
+            };
+            if let Some(run) = audit.slowest_in_time.take().filter(|_| timed.slowest.is_none()) {
+                slowest = run.max(slowest);
             }
+            too_slow.extend(audit.too_slow.take());
+            self.report(named, &jury, listed, audit);
         }
+        let nearest = too_slow.into_iter().min_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
+        Timing::of(&jury.problem, slowest, nearest)
+            .inspect(|timing| self.journal.emit(&Event::Timing(timing)));
         Ok(())
     }
 
     fn warn_of_setup(&mut self, Jury { problem, warnings, .. }: &Jury) {
         warnings.iter().for_each(|warning| self.journal.warn(warning));
+        let about = |what: &String| format!("{}: {what}", problem.name);
+        problem.examination.remarks.iter().for_each(|remark| self.journal.warn(about(remark)));
+        for gap in problem.examination.gaps.iter().map(about) {
+            if self.options.no_skip { self.journal.flaw(gap) } else { self.journal.warn(gap) }
+        }
         if problem.solutions.is_empty() {
             self.journal.warn(format!("{} lists no solution, so only its data was checked", problem.name));
         } else if self.options.seeds > 0 && problem.supply.inputs.can_generate() && !problem.can_stress() {
@@ -115,56 +195,50 @@ impl Verifier<'_, '_> {
         }
     }
 
-    /// Illegal data is an error. Gives the first test on which one of the problem's programs failed.
-    fn check_data(&mut self, jury: &Jury) -> Result<Option<JudgedCase>> {
-        let problem = &jury.problem;
-        self.journal
-            .phase(&format!("{}: checking the test data", problem.name), Some(problem.tests.len() as u64));
-        let load = |bench: &mut _, test: &_| {
-            Ok(jury
-                .loader()
-                .load(bench, test, Strictness::Strict)?
-                .err()
-                .map(|failed| JudgedCase::unloaded(*failed)))
-        };
-        Ok(self.runner.pool.map(&problem.tests, load, || self.journal.step())?.into_iter().flatten().next())
-    }
-
-    fn solution(
+    fn audit(
         &mut self,
-        named: &Named,
         jury: &Jury,
         listed: &Listed,
-        program: Result<Program, Defect>,
-    ) -> Result<()> {
-        let (problem, label) = (&jury.problem, &listed.program.label);
-        self.has_judged = true;
-        self.journal.phase(&format!("{}: {label}", problem.name), None);
-        let mut audit = match &program {
-            Ok(program) => {
-                program.warnings.iter().for_each(|warning| self.journal.warn(warning));
-                let (trial, seeds) = (Trial::new(jury, program, &self.runner.pool), self.options.seeds);
-                match &listed.expectation {
-                    Expectation::Declared { verdict, reason } => audit::declared(
-                        &trial,
-                        self.journal,
-                        seeds,
-                        (*verdict, *reason),
-                        !listed.promises.is_empty(),
-                    )?,
-                    Expectation::Required { requirements, .. } => {
-                        audit::required(&trial, self.journal, seeds, requirements)?
-                    }
-                }
+        program: &Program,
+        earlier: Option<&Earlier>,
+    ) -> Result<Audit> {
+        program.warnings.iter().for_each(|warning| self.journal.warn(warning));
+        let (trial, seeds) =
+            (Trial { earlier, ..Trial::new(jury, program, &self.runner.pool) }, self.options.seeds);
+        let wants_score = !listed.promises.is_empty();
+        let mut audit = match &listed.expectation {
+            Expectation::Declared { verdict, reason } => {
+                audit::declared(&trial, self.journal, seeds, (*verdict, *reason), wants_score)?
             }
-            Err(defect) => self.audit_unbuilt(problem, listed, defect.clone()),
+            Expectation::Required { requirements, .. } => {
+                let time = jury.problem.limits.time;
+                let margins = time.margins().filter(|_| {
+                    requirements.iter().any(|requirement| requirement.bound == Some(Bound::Upper))
+                });
+                let lenient = margins.map(|margins| {
+                    timing::with_limit(jury, time.in_force().mul_f64(margins.below_too_slow.max(1.0)))
+                });
+                let needs_all = wants_score || jury.problem.scoring.groups.is_some();
+                audit::required(
+                    &Trial { lenient: lenient.as_ref(), ..trial },
+                    self.journal,
+                    seeds,
+                    requirements,
+                    needs_all,
+                )?
+            }
         };
-        if let (Ok(program), Some(kept)) = (&program, &mut audit.kept) {
+        if let Some(kept) = &mut audit.kept {
             advise(jury, program, &self.runner.pool, &mut kept.judged);
         }
-        if program.is_ok() && audit.complaint.is_none() {
+        if audit.complaint.is_none() {
             audit.complaint = promises::first_broken(listed, &audit.whole, self.journal);
         }
+        Ok(audit)
+    }
+
+    fn report(&mut self, named: &Named, jury: &Jury, listed: &Listed, audit: Audit) {
+        let problem = &jury.problem;
         let reason = audit.decisive.as_ref().and_then(|case| case.reason);
         self.journal.solution(&SolutionReport {
             verdict: Some(Verdict::of(reason)),
@@ -176,16 +250,23 @@ impl Verifier<'_, '_> {
             slowest_cpu_ms: audit.slowest_cpu_ms,
             ..unjudged(problem, listed, audit.complaint.unwrap_or_default())
         });
+        let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &listed.program };
+        let writer = FailureWriter { runner: self.runner, problem, repeat };
         if let Some(Kept { judged, choice }) = audit.kept.map(|kept| *kept) {
-            let repeat = Repeat::Test { argument: named.argument.as_deref(), solution: &listed.program };
-            FailureWriter { runner: self.runner, problem, repeat }.write(
-                self.journal,
-                Some(jury),
-                &judged.into(),
-                &choice,
-            );
+            writer.write(self.journal, Some(jury), &judged.into(), &choice);
         }
-        Ok(())
+        if let Some(Kept { judged, .. }) =
+            audit.missed_by_tests.map(|kept| *kept).filter(|_| !problem.tests.is_empty())
+        {
+            let warning = format!(
+                "{}: the tests are weak: {} passes them all, and fails only on {}",
+                problem.name, listed.program.label, judged.case.name
+            );
+            let advice = writer
+                .offer_as_test(self.journal, &judged.into())
+                .map(|command| format!("; add that case with: {command}"));
+            self.journal.warn(warning + &advice.unwrap_or_default());
+        }
     }
 
     fn audit_unbuilt(&mut self, problem: &Problem, listed: &Listed, defect: Defect) -> Audit {
@@ -198,6 +279,11 @@ impl Verifier<'_, '_> {
         let result = CaseResult::of(report, kept);
         match &listed.expectation {
             Expectation::Declared { verdict, reason } => audit.weigh_failure(result, *verdict, *reason),
+            Expectation::Required { requirements, .. }
+                if requirements.iter().any(|requirement| requirement.required.contains(&Grade::Ce)) =>
+            {
+                audit.decisive = Some(result.report)
+            }
             Expectation::Required { name, .. } => audit.blame(result, name),
         }
         audit
@@ -228,8 +314,12 @@ impl Verifier<'_, '_> {
         Ok(())
     }
 
+    fn skip(&mut self, problem: &Problem, skip: &Skip) -> Result<()> {
+        self.permit(problem, skip).map(|()| self.journal.skip(&problem.name, skip))
+    }
+
     fn permit(&self, problem: &Problem, skip: &Skip) -> Result<()> {
-        if skip.cause == SkipCause::NotInstalled && self.options.no_skip {
+        if self.options.no_skip {
             refuse!("{}: {skip}", problem.name);
         }
         Ok(())

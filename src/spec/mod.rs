@@ -7,6 +7,7 @@ mod build;
 mod check;
 mod compile;
 mod data;
+mod edges;
 mod edits;
 mod eval;
 mod hunt;
@@ -162,6 +163,10 @@ impl InputFormat for Spec {
         self.0.families.all()
     }
 
+    fn bounds(&self) -> Vec<String> {
+        edges::of(&self.0).into_iter().map(|edge| edge.name).collect()
+    }
+
     fn family_of(&self, seed: u64) -> Family {
         self.0.families.of_seed(seed)
     }
@@ -197,6 +202,11 @@ impl Puzzle for Described {
 
     fn part_answered_by(&self, line: usize, lines: usize) -> Option<String> {
         parts::answered_by(&self.spec.0.shape, &self.data, line, lines)
+    }
+
+    fn bounds_reached(&self) -> Vec<usize> {
+        let (input, edges) = (Input { shape: &self.spec.0.shape, data: &self.data }, edges::of(&self.spec.0));
+        (0..edges.len()).filter(|&index| edges[index].is_reached(input)).collect()
     }
 
     fn measure(&self) -> String {

@@ -150,7 +150,11 @@ impl Build<'_> {
                 source.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
             }
         };
-        self.sources.iter().find(is_main).unwrap_or(&self.sources[0])
+        self.sources
+            .iter()
+            .filter(is_main)
+            .min_by_key(|source| source.iter().count())
+            .unwrap_or(&self.sources[0])
     }
 
     pub(super) fn values(&self, spell: impl Fn(&Path) -> Result<PathBuf>) -> Result<Values> {

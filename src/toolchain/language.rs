@@ -162,8 +162,9 @@ impl Languages {
         let known = self.entries.iter().position(|(other, _)| other == name);
         let default = known.map(|index| self.entries.remove(index).1);
         // A whole definition from before these had defaults owes nothing to them.
-        let stands_alone =
-            ["pypy", "kotlin", "ruby"].contains(&name) && stated.extensions.is_some() && stated.run.is_some();
+        let stands_alone = ["pypy", "python2", "kotlin", "ruby"].contains(&name)
+            && stated.extensions.is_some()
+            && stated.run.is_some();
         let default = default.filter(|_| !stands_alone).unwrap_or_default();
         let place = known.filter(|_| stated.extensions.is_none() && name == "pypy").unwrap_or(0);
         let has_commands = stated.build.is_some() || stated.run.is_some();

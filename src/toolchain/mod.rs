@@ -8,6 +8,7 @@ mod compilers;
 mod grader;
 mod includes;
 mod language;
+mod packaged;
 mod precompiled;
 mod program;
 mod rewrite;
@@ -25,7 +26,7 @@ use build::{Build, Built};
 pub use cache::Cache;
 pub use language::{Language, Languages};
 pub use program::{PLACEHOLDERS, Program};
-pub use rewrite::Rewrite;
+pub use rewrite::{Included, Rewrite};
 use spec::Kind;
 pub use spec::{ProgramSpec, is_binary};
 pub use tools::version;
@@ -113,7 +114,8 @@ impl Toolchain {
         let tuning = &options.tuning;
         let spec =
             ProgramSpec { language: tuning.language.clone().or(spec.language.clone()), ..spec.clone() };
-        let spec = &spec.rewritten(&self.cache)?;
+        let is_packaged = spec.is_source || spec.rewrite.included.is_some();
+        let rewrite::Rewritten { spec, own } = &spec.rewritten(&self.cache)?;
         let words = spec.words()?;
         let plain = |program: PathBuf, needs| {
             let scripts = words[1..].iter().filter(|word| spec::is_source_name(word, &self.languages));
@@ -127,8 +129,8 @@ impl Toolchain {
             })
         };
         let mut language = words.iter().find_map(|word| self.languages.of_file(Path::new(word)));
-        let (mut built_as, mut warning) = (None, None);
-        let built = match spec.resolve(&words, &self.languages)? {
+        let (mut built_as, mut warning, mut shipped) = (None, None, None);
+        let built = match spec.resolve(&words, own, &self.languages)? {
             Kind::Executable(_) | Kind::Tool(_) | Kind::Scripts(_) if spec.grader.is_some() => {
                 refuse!(
                     "a grader is built together with the solution, so {} must be a source file",
@@ -142,9 +144,23 @@ impl Toolchain {
                 None => Err(Unavailable::NotInstalled(format!("{name} is not on the PATH; install it"))),
             },
             Kind::Sources { language: found, root, sources } => {
+                if is_packaged && spec.folder.join(&words[0]).is_dir() {
+                    shipped = self.shipped_in(&root)?;
+                }
+                let build = |language| {
+                    self.build_sources(spec, &tuning.apply(language), root.clone(), sources.clone(), options)
+                };
+                let under_pypy = self
+                    .pypy_for(spec, found, &sources)
+                    .map(|pypy| build(pypy).map(|built| (pypy, built)))
+                    .transpose()?;
+                let (found, alone) = match under_pypy {
+                    Some((pypy, Ok(built))) => (pypy, Ok(built)),
+                    _ => (found, build(found)?),
+                };
                 (language, built_as) = (Some(found), Some(found));
                 warning = self.misplaced_flag(spec, &words[1..], found);
-                let alone = self.build_sources(spec, &tuning.apply(found), root, sources.clone(), options)?;
+
                 match alone {
                     Err(Unavailable::DoesNotCompile(_)) => {
                         cargo::build(self, &sources[0], options)?.unwrap_or(alone)
@@ -184,6 +200,8 @@ impl Toolchain {
             flush: language.and_then(|language| language.flush.clone()),
             warnings: warning.into_iter().chain(warnings).collect(),
             own_arguments: words.len() - 1,
+            shipped,
+            is_cpython: built_as.is_some_and(|language| self.is_cpython(language)),
         }))
     }
 
@@ -195,6 +213,10 @@ impl Toolchain {
         sources: Vec<PathBuf>,
         options: &Options,
     ) -> Result<Result<Built, Unavailable>> {
+        // Polygon has testlib.h on the include path.
+        let testlib = Some(root.join("testlib.h")).filter(|header| spec.is_source && header.is_file());
+        let with_testlib = testlib.map(|header| grader::with_grader(language, &header)).transpose()?;
+        let language = with_testlib.as_ref().unwrap_or(language);
         let build = Build { toolchain: self, language, root, sources, entry: spec.entry.as_deref(), options };
         let Some(grader) = spec.grader_in(language)? else { return build.run() };
         // An interpreted grader imports the solution by its name.

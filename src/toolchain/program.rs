@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use super::language::Template;
 use crate::process::{Command, Sandbox};
@@ -20,6 +21,9 @@ pub struct Program {
     pub flush: Option<String>,
     /// About how it was named, or from its compiler.
     pub warnings: Vec<String>,
+    /// A folder of the files that came with it, which it finds in its working folder.
+    pub shipped: Option<PathBuf>,
+    pub is_cpython: bool,
     /// How many of the last arguments are the user's own words.
     pub(super) own_arguments: usize,
 }
@@ -28,6 +32,12 @@ impl Program {
     /// The same program with a collector that spends time to save memory, if it has one.
     pub fn lean(&self) -> Option<Self> {
         Some(Self { command: self.lean.clone()?, lean: None, ..self.clone() })
+    }
+
+    /// By its file's or folder's name, with or without the extension.
+    pub fn is_named(&self, name: &str) -> bool {
+        let path = Path::new(&self.label);
+        [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
     }
 
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Command {

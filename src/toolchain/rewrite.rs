@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Cache, ProgramSpec};
+use super::{Cache, ProgramSpec, includes};
 use crate::error::Result;
 use crate::{files, text};
 
@@ -15,32 +15,94 @@ pub struct Rewrite {
     pub included: Option<PathBuf>,
 }
 
-impl ProgramSpec {
-    /// The program to build: itself, or a changed copy in the cache.
-    pub(super) fn rewritten(&self, cache: &Cache) -> Result<Self> {
-        if self.rewrite == Rewrite::default() {
-            return Ok(self.clone());
-        }
-        let Rewrite { constants, included } = &self.rewrite;
-        let (path, included) =
-            (self.folder.join(&self.text), included.as_ref().map(|path| self.folder.join(path)));
-        let mut contents = BTreeMap::new();
-        for root in [&path].into_iter().chain(&included) {
-            let (base, members) = match root.is_dir() {
-                true => (root.as_path(), files::walk(root)?),
-                false => (root.parent().unwrap_or(Path::new("")), vec![root.clone()]),
-            };
-            for member in members {
-                let content = String::from_utf8(files::read(&member, files::DATA_LIMIT)?).map_or_else(
-                    |binary| binary.into_bytes(),
-                    |source| text::substitute(source, constants).into_bytes(),
-                );
-                contents.insert(member.strip_prefix(base).unwrap_or(&member).to_owned(), content);
-            }
-        }
-        let mut copy = cache.stage(&contents)?;
-        copy.extend(path.file_name().filter(|_| path.is_file() && included.is_none()));
-        let Self { text, folder, .. } = Self::at_prompt(copy.as_os_str());
-        Ok(Self { text, folder, rewrite: Rewrite::default(), ..self.clone() })
+/// The folder of files that a problem adds to a solution, by the solution's extension. `*` is any other.
+#[derive(Clone, Default)]
+pub struct Included {
+    pub folders: BTreeMap<&'static str, PathBuf>,
+    pub constants: Vec<(String, String)>,
+}
+
+impl Included {
+    pub fn for_program(&self, path: &Path) -> Option<PathBuf> {
+        let sources =
+            if path.is_dir() { files::walk(path).unwrap_or_default() } else { vec![path.to_owned()] };
+        let own = sources.iter().find_map(|source| self.folders.get(files::extension_of(source)));
+        own.or(self.folders.get("*")).cloned()
     }
+
+    /// An executable or a command line is left as it is.
+    pub fn add_to(&self, solution: ProgramSpec) -> ProgramSpec {
+        let path = solution.folder.join(&solution.text);
+        let is_source =
+            path.is_dir() || (path.is_file() && path.extension().is_some() && !super::is_binary(&path));
+        match self.for_program(&path).filter(|_| is_source).and_then(|folder| files::absolute(&folder).ok()) {
+            Some(folder) => ProgramSpec {
+                rewrite: Rewrite { constants: self.constants.clone(), included: Some(folder) },
+                ..solution
+            },
+            None => solution,
+        }
+    }
+}
+
+/// A program that is ready to be built.
+pub(super) struct Rewritten {
+    pub spec: ProgramSpec,
+    /// Where files have been added to it, its own.
+    pub own: Vec<PathBuf>,
+}
+
+impl ProgramSpec {
+    /// Itself, or a changed copy in the cache. Of a command line, the last word is the program.
+    pub(super) fn rewritten(&self, cache: &Cache) -> Result<Rewritten> {
+        if self.rewrite == Rewrite::default() {
+            return Ok(Rewritten { spec: self.clone(), own: Vec::new() });
+        }
+        let (Rewrite { constants, included }, mut words) = (&self.rewrite, self.words()?);
+        let path = without_dots(&files::absolute(&self.folder.join(words.pop().unwrap_or_default()))?);
+        let (home, own) = match path.is_dir() {
+            true => (path.as_path(), files::walk(&path)?),
+            false => (files::folder_of(&path), vec![path.clone()]),
+        };
+        // Headers and modules that it shares with its neighbours keep their places around it.
+        let shared = includes::closure(&own, &[])?.into_iter().map(|(file, _)| without_dots(&file));
+        let members: Vec<_> =
+            shared.filter(|file| !files::has_extension(file, &["java"])).chain(own.clone()).collect();
+        let base =
+            home.ancestors().find(|base| members.iter().all(|file| file.starts_with(base))).unwrap_or(home);
+        let inside = |file: &Path| file.strip_prefix(base).unwrap_or(file).to_owned();
+        let mut origins: BTreeMap<_, _> = members.iter().map(|file| (inside(file), file.clone())).collect();
+        for folder in included.iter().map(|folder| self.folder.join(folder)) {
+            let place =
+                |file: PathBuf| (inside(home).join(file.strip_prefix(&folder).unwrap_or(&file)), file);
+            origins.extend(files::walk(&folder)?.into_iter().map(place));
+        }
+        let mut contents = BTreeMap::new();
+        for (name, file) in origins {
+            let content = String::from_utf8(files::read(&file, files::DATA_LIMIT)?).map_or_else(
+                |binary| binary.into_bytes(),
+                |source| text::substitute(source, constants).into_bytes(),
+            );
+            contents.insert(name, content);
+        }
+        let copy = cache.stage(&contents)?;
+        let is_script = path.is_file() && files::has_extension(&path, &["sh"]);
+        let program = copy.join(inside(if included.is_some() && !is_script { home } else { &path }));
+        let Self { mut text, folder, .. } = Self::at_prompt(program.as_os_str());
+        if !words.is_empty() {
+            text = shell_words::join(words.into_iter().chain([text]));
+        }
+        let own = own.iter().map(|file| copy.join(inside(file))).collect();
+        Ok(Rewritten { spec: Self { text, folder, rewrite: Rewrite::default(), ..self.clone() }, own })
+    }
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut plain, part| {
+        match part {
+            std::path::Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+        plain
+    })
 }

@@ -128,12 +128,17 @@ impl ProgramSpec {
         }
     }
 
-    /// What the first word is. The rest are its arguments.
-    pub(super) fn resolve<'a>(&self, words: &[String], languages: &'a Languages) -> Result<Kind<'a>> {
+    /// What the first word is. The rest are its arguments. In a folder, the `own` files outrank those added.
+    pub(super) fn resolve<'a>(
+        &self,
+        words: &[String],
+        own: &[PathBuf],
+        languages: &'a Languages,
+    ) -> Result<Kind<'a>> {
         let path = self.folder.join(&words[0]);
         let is_source_name = |word: &String| is_source_name(word, languages);
         if path.is_dir() && (words.len() == 1 || words[0].contains('/')) {
-            return self.resolve_folder(path, languages);
+            return self.resolve_folder(path, own, languages);
         }
         if !path.is_file() && (words[0].contains('/') || is_source_name(&words[0])) {
             return Err(self.missing(if words.len() > 1 && is_source_name(&self.text.replace(' ', "")) {
@@ -211,30 +216,46 @@ impl ProgramSpec {
         }
     }
 
-    fn resolve_folder<'a>(&self, root: PathBuf, languages: &'a Languages) -> Result<Kind<'a>> {
+    fn resolve_folder<'a>(
+        &self,
+        root: PathBuf,
+        own: &[PathBuf],
+        languages: &'a Languages,
+    ) -> Result<Kind<'a>> {
         if ["build", "run"].iter().any(|script| root.join(script).is_file()) {
             return Ok(Kind::Scripts(root));
         }
         let mut sources = files::walk(&root)?;
+        sources.sort_by_key(|source| !own.contains(source));
+        let deciding = if own.is_empty() { &sources[..] } else { own };
+        let is_c = |source: &PathBuf| files::extension_of(source) == "c";
         let language = match &self.language {
             Some(name) => languages.named(name),
-            None => sources.iter().find_map(|source| languages.of_file(source)),
+            None => deciding
+                .iter()
+                .filter(|source| !is_c(source))
+                .chain(deciding)
+                .find_map(|source| languages.of_file(source)),
         };
-        match language {
-            Some(language)
-                if self.language.is_none()
-                    && sources
-                        .iter()
-                        .any(|source| languages.of_file(source).is_some() && !language.claims(source)) =>
-            {
-                refuse!("{} is a folder with sources in several languages; name one file", self.label)
-            }
-            Some(language) if sources.iter().any(|source| language.claims(source)) => {
-                sources.retain(|source| language.claims(source));
-                Ok(Kind::Sources { language, root, sources })
-            }
-            _ => Ok(Kind::Foreign("it is a folder with no source file in a known language".into())),
+        let Some(language) = language.filter(|language| sources.iter().any(|source| language.claims(source)))
+        else {
+            return Ok(Kind::Foreign("it is a folder with no source file in a known language".into()));
+        };
+        // A C++ compiler takes C files too.
+        let is_its = |source: &PathBuf| {
+            language.claims(source)
+                || (is_c(source) && deciding.contains(source) && language.claims(Path::new("x.cpp")))
+        };
+        if self.language.is_none()
+            && deciding.iter().any(|source| languages.of_file(source).is_some() && !is_its(source))
+        {
+            refuse!("{} is a folder with sources in several languages; name one file", self.label);
         }
+        Ok(Kind::Sources {
+            language,
+            root,
+            sources: sources.iter().filter(|source| is_its(source)).cloned().collect(),
+        })
     }
 
     pub(super) fn missing(&self, name: &str) -> Error {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::language::Template;
 use super::{Language, compilers};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tuning {
     pub sanitize: bool,

@@ -68,7 +68,7 @@ fn each_folder_holds_its_submissions_to_its_formats_rule() {
         folder
             .script("p/submissions/ideas/later.sh", "true")
             .write("p/submissions/accepted/a.zig", "")
-            .write("p/input_validators/v.ctd", "");
+            .write("p/input_validators/v.viva", "");
         let run = folder.shell("cd p && judge verify --json").exits(i32::from(!met));
         let results: Vec<_> =
             run.lines("solution").iter().map(|solution| solution["met"].as_bool()).collect();

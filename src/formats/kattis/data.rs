@@ -1,5 +1,6 @@
 //! A package's test cases, with the settings that each inherits from its groups.
 
+use super::programs::is_ignored;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -7,12 +8,34 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::metadata::Metadata;
-use super::{Version, default_comparison, read_yaml, scalar, words};
+use super::{Version, default_comparison, read_as_written, scalar, words};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::problem::{Extras, Source, Test, Worth};
+use crate::{files, text};
 
 pub const GROUPS: [&str; 2] = ["sample", "secret"];
+
+/// Besides those for scores, the keys that either format or BAPCtools has.
+const KEYS: [&str; 16] = [
+    "args",
+    "input_validator_args",
+    "input_validator_flags",
+    "output_validator_args",
+    "output_validator_flags",
+    "answer_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "static_validator_args",
+    "static_validation_score",
+    "full_feedback",
+    "hint",
+    "description",
+    "on_reject",
+    "grading",
+    "grader_flags",
+];
+const SCORING_KEYS: [&str; 7] =
+    ["accept_score", "reject_score", "range", "max_score", "score_aggregation", "require_pass", "scoring"];
 
 /// testdata.yaml, test_group.yaml or a case's own YAML.
 #[derive(Clone, Default, Deserialize)]
@@ -39,27 +62,51 @@ pub enum Child {
     Folder(Node),
 }
 
-struct Reader<'a> {
+pub struct Reader<'a> {
     data: PathBuf,
-    metadata: &'a Metadata,
-    compares_itself: bool,
+    pub metadata: &'a Metadata,
+    /// The output validators, by their paths in the package.
+    checkers: Vec<&'a str>,
+    pub gaps: Vec<String>,
     tests: Vec<Test>,
     /// The real folders of the groups that are being read. A link to one of them would never end.
     open: Vec<PathBuf>,
 }
 
-pub fn tests(package: &Path, metadata: &Metadata, compares_itself: bool) -> Result<(Vec<Test>, Node)> {
-    let mut reader =
-        Reader { data: package.join("data"), metadata, compares_itself, tests: Vec::new(), open: Vec::new() };
-    let top = reader.group_settings(&reader.data, &Settings::default())?;
-    let mut root = reader.node(&reader.data);
-    for group in GROUPS.map(|name| reader.data.join(name)).iter().filter(|group| group.is_dir()) {
-        root.children.extend(reader.read_group(group, &top)?);
+impl<'a> Reader<'a> {
+    pub fn new(package: &Path, metadata: &'a Metadata, checkers: Vec<&'a str>) -> Self {
+        Self {
+            data: package.join("data"),
+            metadata,
+            checkers,
+            gaps: Vec::new(),
+            tests: Vec::new(),
+            open: Vec::new(),
+        }
     }
-    Ok((reader.tests, root))
-}
 
-impl Reader<'_> {
+    /// Those that submissions are judged on.
+    pub fn tests(&mut self) -> Result<(Vec<Test>, Node)> {
+        let mut root = self.node(&self.data);
+        for name in GROUPS {
+            root.children.extend(self.read_top(name)?);
+        }
+        Ok((std::mem::take(&mut self.tests), root))
+    }
+
+    pub fn tests_in(&mut self, name: &str) -> Result<Vec<Test>> {
+        self.read_top(name).map(|_| std::mem::take(&mut self.tests))
+    }
+
+    fn read_top(&mut self, name: &str) -> Result<Option<Child>> {
+        let (data, group) = (self.data.clone(), self.data.join(name));
+        if !group.is_dir() {
+            return Ok(None);
+        }
+        let top = self.group_settings(&data, &Settings::default())?;
+        self.read_group(&group, &top)
+    }
+
     fn node(&self, folder: &Path) -> Node {
         let name = folder.strip_prefix(&self.data).unwrap_or(folder).to_string_lossy().into_owned();
         let files = ["testdata.yaml", "test_group.yaml"].map(|name| folder.join(name));
@@ -77,11 +124,19 @@ impl Reader<'_> {
         entries.sort_by_key(|entry| {
             if entry.is_dir() { entry.file_name() } else { entry.file_stem() }.map(ToOwned::to_owned)
         });
+        entries.retain(|entry| !is_ignored(entry));
         for entry in entries {
             match (entry.is_dir(), files::extension_of(&entry)) {
                 (true, "files") => {}
                 (true, _) => node.children.extend(self.read_group(&entry, &settings)?),
                 (false, "in") => node.children.push(self.read_case(entry, &settings)?),
+                (false, "ans" | "out")
+                    if !entry.with_extension("in").exists()
+                        && !entry.with_extension("interaction").exists()
+                        && !entry.with_extension("in.statement").exists() =>
+                {
+                    self.gaps.push(format!("{} has no .in file, so it is not a test", entry.display()));
+                }
                 (false, _) => {}
             }
         }
@@ -89,14 +144,27 @@ impl Reader<'_> {
         Ok((!node.children.is_empty()).then_some(Child::Folder(node)))
     }
 
-    fn group_settings(&self, group: &Path, inherited: &Settings) -> Result<Settings> {
+    fn group_settings(&mut self, group: &Path, inherited: &Settings) -> Result<Settings> {
         // Drafts of the newer format still used the older name.
         let older = self.settings(&group.join("testdata.yaml"), inherited)?;
         self.settings(&group.join("test_group.yaml"), &older)
     }
 
-    fn settings(&self, path: &Path, inherited: &Settings) -> Result<Settings> {
-        let own: Settings = read_yaml(path, |text| self.metadata.constants.fill(text))?;
+    fn settings(&mut self, path: &Path, inherited: &Settings) -> Result<Settings> {
+        let keys = read_as_written(path, |text| self.metadata.constants.fill(text))?;
+        for key in keys.keys().filter(|key| !KEYS.contains(&key.as_str())) {
+            let flaw = match SCORING_KEYS.contains(&key.as_str()) {
+                true if self.metadata.is_scoring => continue,
+                true => "is only for scoring problems, and has no effect".into(),
+                false => format!(
+                    "is unknown, and has no effect; {}",
+                    text::suggest(key, &[&KEYS[..], &SCORING_KEYS].concat())
+                ),
+            };
+            self.gaps.push(format!("`{key}` in {} {flaw}", path.display()));
+        }
+        let own = Settings::deserialize(keys)
+            .map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))?;
         let inherited = inherited.clone();
         Ok(Settings {
             args: own.args.or(inherited.args),
@@ -111,13 +179,28 @@ impl Reader<'_> {
             Version::Modern => self.settings(&input.with_extension("yaml"), group)?,
         };
         let (for_all, by_name) = by_program(settings.output_validator_args);
+        let is_checker = |name: &&String| {
+            self.checkers
+                .iter()
+                .map(Path::new)
+                .any(|path| [path.file_name(), path.file_stem()].contains(&Some(name.as_ref())))
+        };
+        let only_checker = by_name.keys().next().filter(|_| by_name.len() == 1 && !self.checkers.is_empty());
+        if let Some(name) = only_checker.filter(|name| !is_checker(name)) {
+            self.gaps.extend(
+                Some(format!("no output validator is named `{name}`, so all are run"))
+                    .filter(|gap| !self.gaps.contains(gap)),
+            );
+        }
+        let only_checker = only_checker.cloned();
         let own_args = for_all.into_iter().chain(by_name.into_values().flatten());
         let (validator_args, args_by_validator) = by_program(settings.input_validator_args);
         let checker_args: Vec<String> =
             self.metadata.validator_flags.iter().cloned().chain(own_args).collect();
-        let comparison = self.compares_itself.then(|| default_comparison(&checker_args)).transpose();
+        let comparison = self.checkers.is_empty().then(|| default_comparison(&checker_args)).transpose();
         let extras = Extras {
             limits_only: false,
+            only_checker,
             worth: Worth::Nothing,
             solution_args: words(&settings.args.unwrap_or_default()),
             validator_args,
@@ -138,7 +221,9 @@ impl Reader<'_> {
 fn by_program(value: Option<Value>) -> (Vec<String>, BTreeMap<String, Vec<String>>) {
     match value.unwrap_or_default() {
         Value::Object(map) => match (map.get("name"), map.get("flags")) {
-            (Some(name), Some(flags)) => (Vec::new(), [(scalar(name), words(flags))].into()),
+            (Some(name @ Value::String(_)), flags) if map.len() == 1 + usize::from(flags.is_some()) => {
+                (Vec::new(), [(scalar(name), flags.map(words).unwrap_or_default())].into())
+            }
             _ => (Vec::new(), map.iter().map(|(name, arguments)| (name.clone(), words(arguments))).collect()),
         },
         arguments => (words(&arguments), BTreeMap::new()),

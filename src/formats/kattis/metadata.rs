@@ -1,19 +1,18 @@
-//! problem.yaml. Keys that do not bear on judging are ignored.
+//! problem.yaml.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::Value;
 
-use super::{Version, read_yaml, scalar, words};
+use serde_json::{Map, Value};
+
+use super::{Version, read_as_written, read_yaml, scalar, words};
 use crate::error::{Error, Result, refuse};
-use crate::files;
 use crate::problem::{Margins, Objective, ProblemLimits, TimeLimit};
 use crate::process::Limits as ProgramLimits;
 use crate::units::Size;
+use crate::{files, text};
 
 /// A key within two letters of one of these is a typo that would change verdicts.
 const JUDGING_KEYS: [&str; 13] = [
@@ -32,6 +31,32 @@ const JUDGING_KEYS: [&str; 13] = [
     "output",
 ];
 
+const OTHER_KEYS: [&str; 23] = [
+    "type",
+    "name",
+    "uuid",
+    "version",
+    "author",
+    "credits",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "keywords",
+    "languages",
+    "allow_file_writing",
+    "grading",
+    "scoring",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "libraries",
+];
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File {
@@ -39,13 +64,11 @@ struct File {
     #[serde(rename = "type")]
     kind: Value,
     validation: Value,
-    validator_flags: Value,
     limits: Option<Limits>,
-    constants: Option<BTreeMap<String, Value>>,
+    languages: Value,
+    allow_file_writing: Option<bool>,
     grading: Option<Grading>,
     scoring: Option<Grading>,
-    #[serde(flatten)]
-    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,11 +81,13 @@ struct Limits {
     time_safety_margin: Option<f64>,
     memory: Option<u32>,
     output: Option<u32>,
+    code: Option<u32>,
+    compilation_time: Option<f64>,
+    compilation_memory: Option<f64>,
+    validation_output: Option<f64>,
     validation_time: Option<f64>,
     validation_memory: Option<u32>,
     validation_passes: Option<u32>,
-    #[serde(flatten)]
-    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,6 +113,12 @@ pub struct Metadata {
     pub has_custom_validation: bool,
     pub validator_flags: Vec<String>,
     pub constants: Constants,
+    pub code_limit: Option<Size>,
+    /// Empty if all are allowed.
+    pub languages: Vec<String>,
+    pub gaps: Vec<String>,
+    /// Keys whose rules the judge does not enforce, each with why.
+    pub unchecked: Vec<(&'static str, &'static str)>,
     limits: Limits,
 }
 
@@ -97,9 +128,19 @@ pub struct Constants(pub Vec<(String, String)>);
 impl Metadata {
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join("problem.yaml");
-        let file: File = read_yaml(&path, |text| text)?;
-        let limits = file.limits.unwrap_or_default();
-        for key in file.others.keys().chain(limits.others.keys()) {
+        let (file, written): (File, _) =
+            (read_yaml(&path, |text| text)?, read_as_written(&path, |text| text)?);
+        let (limits, mut gaps) = (file.limits.unwrap_or_default(), Vec::new());
+        let keys = written
+            .keys()
+            .chain(written.get("limits").and_then(Value::as_object).into_iter().flat_map(Map::keys));
+        for key in
+            keys.filter(|key| !JUDGING_KEYS.contains(&key.as_str()) && !OTHER_KEYS.contains(&key.as_str()))
+        {
+            gaps.push(format!(
+                "`{key}` in problem.yaml is unknown, and has no effect; {}",
+                text::suggest(key, &OTHER_KEYS)
+            ));
             if let Some(meant) =
                 JUDGING_KEYS.iter().find(|known| (1..=2).contains(&strsim::osa_distance(key, known)))
             {
@@ -135,16 +176,54 @@ impl Metadata {
         if has("multi-pass") && passes < 2 {
             refuse!("{}: validation_passes must be at least 2", path.display());
         }
+        let steps = limits.time_limit.map(|limit| limit / limits.time_resolution.unwrap_or(1.0));
+        if format == Version::Modern
+            && limits.time_resolution.is_some()
+            && steps.is_some_and(|steps| (steps - steps.round()).abs() > 1e-6)
+        {
+            gaps.push("time_limit is not a multiple of time_resolution".into());
+        }
+        let rules = [
+            (
+                file.allow_file_writing == Some(false),
+                "allow_file_writing",
+                "a submission may always write in its working folder",
+            ),
+            (
+                limits.compilation_time.is_some_and(|seconds| seconds > 120.0),
+                "compilation_time",
+                "a compiler gets 120 s",
+            ),
+            (
+                limits.compilation_memory.is_some_and(|mib| mib > 4096.0),
+                "compilation_memory",
+                "a compiler gets 4 GiB",
+            ),
+            (
+                limits.validation_output.is_some_and(|mib| mib > 256.0),
+                "validation_output",
+                "a validator may print 256 MiB",
+            ),
+        ];
+        let as_written = |key: &str| written.get(key).cloned().unwrap_or_default();
         Ok(Self {
             format,
             passes,
+            gaps,
+            code_limit: limits.code.map(|kib| Size::kib(kib.into())),
+            languages: words(&file.languages).into_iter().filter(|code| code != "all").collect(),
+            unchecked: rules
+                .into_iter()
+                .filter(|(is_stated, ..)| *is_stated)
+                .map(|(_, key, why)| (key, why))
+                .collect(),
             is_scoring: has("scoring"),
             has_scoring_validator: has("score"),
             objective: file.grading.or(file.scoring).unwrap_or_default().objective,
             is_interactive: has("interactive"),
             has_custom_validation: has("custom") || has("multi-pass"),
-            validator_flags: words(&file.validator_flags),
-            constants: Constants::new(file.constants.unwrap_or_default()),
+            validator_flags: words(&as_written("validator_flags")),
+            constants: Constants::new(as_written("constants").as_object().cloned().unwrap_or_default()),
             limits,
         })
     }
@@ -198,17 +277,24 @@ impl Metadata {
 
 fn domjudge_time_limit(folder: &Path) -> Result<Option<f64>> {
     let path = folder.join(".timelimit");
-    if !path.exists() {
-        return Ok(None);
-    }
-    match files::read_settings(&path)?.trim().parse() {
-        Ok(seconds) => Ok(Some(seconds)),
-        Err(_) => refuse!("{}:1: expected a number of seconds, such as 2.5", path.display()),
+    let ini = folder.join("domjudge-problem.ini");
+    let (path, stated) = match (path.exists(), ini.exists()) {
+        (true, _) => (&path, Some(files::read_settings(&path)?)),
+        (false, true) => {
+            let settings = files::read_settings(&ini)?;
+            let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
+            (&ini, pairs.find(|(key, _)| key.trim() == "timelimit").map(|(_, value)| value.into()))
+        }
+        (false, false) => return Ok(None),
+    };
+    match stated.map(|stated| stated.trim().trim_matches(['\'', '"']).parse()).transpose() {
+        Ok(seconds) => Ok(seconds),
+        Err(_) => refuse!("{}: expected a time limit in seconds, such as 2.5", path.display()),
     }
 }
 
 impl Constants {
-    fn new(constants: BTreeMap<String, Value>) -> Self {
+    fn new(constants: Map<String, Value>) -> Self {
         let mut pairs = Vec::new();
         for (name, value) in constants {
             let variants = value

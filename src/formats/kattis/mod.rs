@@ -1,16 +1,19 @@
 //! Kattis problem packages, in the legacy and 2025-09 formats.
 
 mod data;
+mod gaps;
 mod groups;
 mod metadata;
+mod probes;
 mod programs;
 mod submissions;
+mod yaml;
 
 use std::path::Path;
 
 use metadata::Metadata;
 use programs::Programs;
-use serde::de::DeserializeOwned;
+use yaml::{read_as_written, read_yaml, scalar, words};
 
 use crate::error::{Error, Result, refuse};
 use crate::files;
@@ -59,7 +62,7 @@ pub fn is_package(folder: &Path) -> bool {
 
 pub fn load(folder: &Path) -> Result<Draft> {
     let metadata = Metadata::read(folder)?;
-    let programs = Programs { package: folder, constants: &metadata.constants };
+    let programs = Programs { package: folder, constants: &metadata.constants, format: metadata.format };
     let tool = |program| Tool { program, protocol: Protocol::Kattis };
     let mut draft = metadata.format.draft(files::real_name(folder));
     draft.limits = metadata.limits(folder)?;
@@ -83,15 +86,26 @@ pub fn load(folder: &Path) -> Result<Draft> {
         draft.comparison = default_comparison(&metadata.validator_flags).map_err(described)?;
     }
     draft.extras.checker_args.clone_from(&metadata.validator_flags);
-    let (tests, tree) = data::tests(folder, &metadata, compares_itself)?;
+    let checkers: Vec<_> =
+        draft.checkers.iter().chain(&draft.interactor).map(|tool| tool.program.label.as_str()).collect();
+    let mut reader = data::Reader::new(folder, &metadata, checkers);
+    let (tests, tree) = reader.tests()?;
+    draft.examination.probes = probes::load(&mut reader, &tests)?;
+    draft.examination.gaps = reader.gaps;
     let groups = metadata.is_scoring.then(|| groups::load(&tree, &metadata)).transpose()?;
     (draft.tests, draft.passes) = (tests, metadata.passes);
     let data = folder.join("data");
-    let if_empty = format!("no .in file is in {}/sample or secret", data.display());
+    let if_empty =
+        format!("no .in file is in {}/sample or secret{}", data.display(), gaps::ungenerated(folder));
     draft.test_folder =
         Some(TestFolder { for_new: Some(data.join("secret")), path: data, trees: &data::GROUPS, if_empty });
-    draft.validators = programs.input_validators(&mut draft.skips)?.into_iter().map(tool).collect();
+    draft.validators =
+        programs.validators(&["input_validators", "input_format_validators"], &mut draft.skips)?;
+    draft.examination.answer_validators =
+        programs.validators(&["answer_validators", "answer_format_validators"], &mut draft.skips)?;
+    draft.included = programs.included();
     draft.solutions = submissions::load(&programs, &metadata, groups.as_ref(), &mut draft.skips)?;
+    gaps::find(&programs, &metadata, &mut draft)?;
     if let Some((root, _)) = groups {
         let is_custom = root.all().iter().any(|group| matches!(group.rule, Rule::Program(_)));
         let grader = is_custom.then(|| programs.grader()).transpose()?;
@@ -130,29 +144,4 @@ fn statement(folder: &Path) -> Option<std::path::PathBuf> {
         files::name_of(path).starts_with("problem.") && matches!(files::extension_of(path), "md" | "tex")
     };
     found.filter(is_text).min_by_key(|path| !files::name_of(path).contains(".en."))
-}
-
-/// Reads a YAML file, which may be missing or hold only comments.
-fn read_yaml<T: DeserializeOwned + Default>(path: &Path, prepare: impl Fn(String) -> String) -> Result<T> {
-    if !path.exists() {
-        return Ok(T::default());
-    }
-    let text = prepare(files::read_settings(path)?);
-    let parsed: Result<Option<T>, _> = serde_saphyr::from_str(&text);
-    parsed
-        .map(Option::unwrap_or_default)
-        .map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))
-}
-
-/// A YAML value that may be one scalar or a list of them.
-fn words(value: &serde_json::Value) -> Vec<String> {
-    match value {
-        serde_json::Value::Null => Vec::new(),
-        serde_json::Value::Array(items) => items.iter().map(scalar).collect(),
-        other => scalar(other).split_whitespace().map(str::to_owned).collect(),
-    }
-}
-
-fn scalar(value: &serde_json::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

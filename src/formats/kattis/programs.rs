@@ -1,17 +1,35 @@
 //! Finding a package's programs.
 
+use regex_lite::Regex;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::Version;
 use super::metadata::{Constants, Metadata};
 use crate::error::{Result, refuse};
 use crate::files;
-use crate::problem::{Skip, SkipCause};
-use crate::toolchain::{ProgramSpec, Rewrite};
+use crate::problem::{Protocol, Skip, Tool};
+use crate::toolchain::{Included, ProgramSpec, Rewrite, is_binary};
+
+/// DOMjudge's program, and that of PyPI's package of the same name.
+const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
+/// The format's names, which its folders of included files have.
+const LANGUAGE_CODES: [(&str, &[&str]); 9] = [
+    ("c", &["c"]),
+    ("cpp", &["cc", "cpp", "cxx", "c++", "C"]),
+    ("go", &["go"]),
+    ("java", &["java"]),
+    ("javascript", &["js"]),
+    ("kotlin", &["kt"]),
+    ("python3", &["py", "py3"]),
+    ("ruby", &["rb"]),
+    ("rust", &["rs"]),
+];
 
 pub struct Programs<'a> {
     pub package: &'a Path,
     pub constants: &'a Constants,
+    pub format: Version,
 }
 
 impl Programs<'_> {
@@ -19,7 +37,7 @@ impl Programs<'_> {
     pub fn list(&self, folder: &str) -> Result<Vec<PathBuf>> {
         let folder = self.package.join(folder);
         let mut found = if folder.is_dir() { files::entries(&folder)? } else { Vec::new() };
-        found.retain(|path| !is_clutter(path));
+        found.retain(|path| !is_ignored(path) && !is_clutter(path));
         Ok(found)
     }
 
@@ -34,19 +52,55 @@ impl Programs<'_> {
         Ok(paths.iter().map(|path| self.spec(path, None)).collect())
     }
 
-    pub fn input_validators(&self, skips: &mut Vec<Skip>) -> Result<Vec<ProgramSpec>> {
+    pub fn validators(&self, folders: &[&str], skips: &mut Vec<Skip>) -> Result<Vec<Tool<ProgramSpec>>> {
         let mut validators = Vec::new();
-        for path in [self.list("input_validators")?, self.list("input_format_validators")?].concat() {
+        for path in folders.iter().map(|folder| self.list(folder)).collect::<Result<Vec<_>>>()?.concat() {
+            let program = self.spec(&path, None);
             match files::extension_of(&path) {
-                kind @ ("ctd" | "viva") => {
-                    skips.push(self.unsupported(&path, format!(".{kind} validators are not supported")))
-                }
-                // A header that the validators beside it share.
-                "h" | "hpp" => {}
-                _ => validators.push(self.spec(&path, None)),
+                "viva" => skips.push(self.unsupported(&path, ".viva validators are not supported".into())),
+                "ctd" => match CHECKTESTDATA.into_iter().find(|tool| which::which(tool).is_ok()) {
+                    Some(tool) => validators.push(Tool {
+                        program: ProgramSpec { text: shell_words::join([tool, &program.text]), ..program },
+                        protocol: Protocol::Plain,
+                    }),
+                    None => skips.push(self.unsupported(
+                        &path,
+                        "checktestdata is not on the PATH; install it (pip install checktestdata)".into(),
+                    )),
+                },
+                _ => validators.push(Tool { program, protocol: Protocol::Kattis }),
             }
         }
         Ok(validators)
+    }
+
+    /// Each with the name of its folder.
+    pub fn submissions(&self) -> Result<Vec<(String, PathBuf)>> {
+        let mut found = Vec::new();
+        for folder in self
+            .list("submissions")?
+            .iter()
+            .filter(|folder| folder.is_dir())
+            .map(|folder| files::name_of(folder))
+        {
+            let paths =
+                self.list(&format!("submissions/{folder}"))?.into_iter().filter(|path| !is_stray(path));
+            found.extend(paths.map(|path| (folder.clone(), path)));
+        }
+        Ok(found)
+    }
+
+    pub fn included(&self) -> Included {
+        let names = LANGUAGE_CODES
+            .iter()
+            .flat_map(|(code, extensions)| extensions.iter().map(|extension| (*extension, *code)));
+        let folders = names
+            .chain([("*", "default")])
+            .map(|(extension, code)| (extension, self.package.join("include").join(code)));
+        Included {
+            folders: folders.filter(|(_, folder)| folder.is_dir()).collect(),
+            constants: self.constants.0.clone(),
+        }
     }
 
     pub fn grader(&self) -> Result<ProgramSpec> {
@@ -58,12 +112,18 @@ impl Programs<'_> {
         }
     }
 
-    pub fn submission(&self, path: &Path, language: Option<&str>) -> Result<ProgramSpec> {
-        let sources = if path.is_dir() { files::walk(path)? } else { vec![path.to_owned()] };
-        let language = language.or_else(|| sources.iter().find_map(|source| language_code(source)));
-        let includes =
-            language.into_iter().chain(["default"]).map(|name| self.package.join("include").join(name));
-        Ok(self.spec(path, includes.into_iter().find(|folder| folder.is_dir())))
+    pub fn submission(&self, path: &Path, language: Option<&str>) -> ProgramSpec {
+        let program = self.spec(path, None);
+        let language = language.map(Into::into).or(program.language.clone());
+        let of_language = language
+            .iter()
+            .flat_map(|code| [code.as_str(), "default"])
+            .map(|name| self.package.join("include").join(name));
+        let included = of_language
+            .into_iter()
+            .find(|folder| folder.is_dir())
+            .or_else(|| self.included().for_program(path));
+        ProgramSpec { language, ..self.spec(path, included) }
     }
 
     fn label(&self, path: &Path) -> String {
@@ -71,34 +131,65 @@ impl Programs<'_> {
     }
 
     pub fn unsupported(&self, path: &Path, why: String) -> Skip {
-        Skip { part: self.label(path), why, cause: SkipCause::Unsupported }
+        Skip { part: self.label(path), why }
     }
 
     fn spec(&self, path: &Path, included: Option<PathBuf>) -> ProgramSpec {
         let rewrite = Rewrite { constants: self.constants.0.clone(), included };
-        ProgramSpec { label: self.label(path), rewrite, ..ProgramSpec::of_path(path) }
+        let language = (self.format == Version::Legacy && is_python_2(path)).then(|| "python2".into());
+        ProgramSpec { label: self.label(path), rewrite, language, ..ProgramSpec::of_path(path) }
     }
 }
 
-fn is_clutter(path: &Path) -> bool {
+/// A name that the format does not allow is as good as absent. `+` is for C++.
+pub fn is_ignored(path: &Path) -> bool {
     let name = files::name_of(path);
-    name.starts_with('-')
-        || name.ends_with('~')
-        || name == "__pycache__"
-        || matches!(files::extension_of(path), "md" | "txt" | "yaml")
+    name.starts_with(['-', '.'])
+        || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-+".contains(&byte))
 }
 
-/// The format's code for a source file's language, which names its folder of included files.
-fn language_code(source: &Path) -> Option<&'static str> {
-    Some(match files::extension_of(source) {
-        "c" => "c",
-        "cc" | "cpp" | "cxx" | "c++" | "C" => "cpp",
-        "go" => "go",
-        "java" => "java",
-        "js" => "javascript",
-        "kt" => "kotlin",
-        "py" | "py3" => "python3",
-        "rs" => "rust",
-        _ => return None,
+/// Notes, a header that programs share, or a program that is switched off.
+fn is_clutter(path: &Path) -> bool {
+    path.ends_with("__pycache__")
+        || files::has_extension(path, &["md", "txt", "yaml", "h", "hpp", "disabled", "bak", "orig"])
+}
+
+/// What working on a submission leaves beside it.
+fn is_stray(path: &Path) -> bool {
+    let is_plain_text = path.extension().is_none() && !files::head(path).starts_with(b"#!");
+    path.is_file()
+        && (is_plain_text
+            || is_binary(path)
+            || files::has_extension(
+                path,
+                &["in", "ans", "out", "log", "class", "pyc", "o", "exe", "json", "tex", "pdf", "png"],
+            ))
+}
+
+/// Before the format had Python 3, a source needed no first line to say which it is.
+fn is_python_2(path: &Path) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'>]|^[^#\n]*\b(raw_input|xrange)\("#)
+            .expect("it is a regular expression")
+    });
+    let sources = if path.is_dir() { files::walk(path).unwrap_or_default() } else { vec![path.to_owned()] };
+    let texts = sources
+        .iter()
+        .filter(|source| files::extension_of(source) == "py")
+        .filter_map(|source| std::fs::read(source).ok());
+    texts.map(|text| String::from_utf8_lossy(&text).into_owned()).any(|text| {
+        let first_line = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+        let suits_both = ["xrange =", "raw_input =", "def xrange", "def raw_input", "= raw_input"]
+            .iter()
+            .any(|sign| text.contains(sign) && !text.contains(&format!("{sign}(")));
+        first_line.contains("python2")
+            || (!first_line.contains("python3") && !suits_both && SIGNS.is_match(&text))
     })
+}
+
+pub fn language_code(source: &Path) -> Option<&'static str> {
+    LANGUAGE_CODES
+        .iter()
+        .find(|(_, extensions)| extensions.contains(&files::extension_of(source)))
+        .map(|(code, _)| *code)
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::metadata::Metadata;
 use super::programs::Programs;
 use super::{Version, read_yaml};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::files::{self, glob};
 use crate::problem::Grade::{self, Ac, Rte, Tle, Wa};
 use crate::problem::{Bound, Expectation, Group, Listed, Objective, Promise, Promised, Requirement, Skip};
@@ -65,10 +65,13 @@ impl Entry {
         let bound = match format {
             _ if self.use_for_time_limit == false => None,
             _ if required == [Tle] => Some(Bound::Upper),
+            _ if required.contains(&Grade::Ce) => None,
             Version::Legacy => (permitted == [Ac]).then_some(Bound::Lower),
             Version::Modern => (!permitted.contains(&Tle)).then_some(Bound::Lower),
         };
-        Some(Requirement { cases, permitted, required, message: self.message.clone(), bound })
+        // The legacy format stops judging at a rejection, and each further timeout costs a whole limit.
+        let is_lazy = format == Version::Legacy && required == [Tle];
+        Some(Requirement { cases, permitted, required, message: self.message.clone(), bound, is_lazy })
     }
 
     fn requirements(&self, format: Version) -> Result<Vec<Requirement>, String> {
@@ -121,61 +124,57 @@ pub fn load(
     let entries: BTreeMap<String, Option<Entry>> = read_yaml(&file, |text| text)?;
     let in_file = |cause| Error::Usage(format!("{}: {cause}", file.display()));
     let mut listed = Vec::new();
-    for folder in programs
-        .list("submissions")?
-        .iter()
-        .filter(|folder| folder.is_dir())
-        .map(|folder| files::name_of(folder))
-    {
-        for path in programs.list(&format!("submissions/{folder}"))? {
-            let name = format!("{folder}/{}", files::name_of(&path));
-            let of_folder = groups
-                .and_then(|(root, rules)| promises_of_folder(&folder, root, *rules, metadata.objective));
-            let default =
-                Entry::of_folder(&folder, format).filter(|_| of_folder.is_none() || folder == "accepted");
-            let entries = match domjudge_expectation(&path)? {
-                Some(own) => vec![own],
-                None => {
-                    entries_for(&name, &folder, &entries, default.unwrap_or_default()).map_err(in_file)?
-                }
-            };
-            let (title, mut promises) = of_folder.unzip();
-            let promises = promises.get_or_insert_default();
-            for entry in &entries {
-                match groups {
-                    Some((root, _)) => promises.extend(entry.promises(root, None).map_err(in_file)?),
-                    None if entry.score.is_null() => {}
-                    None => return Err(in_file("`score` is only for scoring problems".into())),
-                }
-            }
-            if let Some((root, _)) = groups.filter(|_| folder != "accepted") {
-                promises.extend(expected_grades(&path, root)?);
-            }
-            let requirements = entries
-                .iter()
-                .map(|entry| entry.requirements(format))
-                .collect::<Result<Vec<_>, _>>()
-                .map_err(in_file)?
-                .concat();
-            let of_cases = requirements.first().map(|first| {
-                Grade::list(if first.required == ANY { &first.permitted } else { &first.required })
-            });
-            let Some(name) = of_cases.or(title).or(promises.first().map(|_| "scores".into())) else {
-                skips.push(
-                    programs.unsupported(&path, format!("the format expects nothing of the folder {folder}")),
-                );
+    for (folder, path) in programs.submissions()? {
+        let name = format!("{folder}/{}", files::name_of(&path));
+        let of_folder =
+            groups.and_then(|(root, rules)| promises_of_folder(&folder, root, *rules, metadata.objective));
+        let default =
+            Entry::of_folder(&folder, format).filter(|_| of_folder.is_none() || folder == "accepted");
+        let entries = match comment_after("@EXPECTED_RESULTS@:", &path)?
+            .map(|list| domjudge_expectation(&list))
+        {
+            Some(Ok(own)) => vec![own],
+            Some(Err(why)) => {
+                skips.push(programs.unsupported(&path, why));
                 continue;
-            };
-            let language = entries.iter().find_map(|entry| entry.language.clone());
-            let mut program = programs.submission(&path, language.as_deref())?;
-            program.language = language;
-            program.entry = entries.iter().find_map(|entry| entry.entrypoint.clone());
-            listed.push(Listed {
-                program,
-                expectation: Expectation::Required { name, requirements },
-                promises: std::mem::take(promises),
-            });
+            }
+            None => entries_for(&name, &folder, &entries, default.unwrap_or_default()).map_err(in_file)?,
+        };
+        let (title, mut promises) = of_folder.unzip();
+        let promises = promises.get_or_insert_default();
+        for entry in &entries {
+            match groups {
+                Some((root, _)) => promises.extend(entry.promises(root, None).map_err(in_file)?),
+                None if entry.score.is_null() => {}
+                None => return Err(in_file("`score` is only for scoring problems".into())),
+            }
         }
+        if let Some((root, _)) = groups.filter(|_| folder != "accepted") {
+            promises.extend(expected_grades(&path, root)?);
+        }
+        let requirements = entries
+            .iter()
+            .map(|entry| entry.requirements(format))
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(in_file)?
+            .concat();
+        let of_cases = requirements
+            .first()
+            .map(|first| Grade::list(if first.required == ANY { &first.permitted } else { &first.required }));
+        let Some(name) = of_cases.or(title).or(promises.first().map(|_| "scores".into())) else {
+            skips.push(
+                programs.unsupported(&path, format!("the format expects nothing of the folder {folder}")),
+            );
+            continue;
+        };
+        let language = entries.iter().find_map(|entry| entry.language.clone());
+        let mut program = programs.submission(&path, language.as_deref());
+        program.entry = entries.iter().find_map(|entry| entry.entrypoint.clone());
+        listed.push(Listed {
+            program,
+            expectation: Expectation::Required { name, requirements },
+            promises: std::mem::take(promises),
+        });
     }
     Ok(listed)
 }
@@ -255,8 +254,7 @@ fn entries_for(
 }
 
 /// A comment that lists the verdicts permitted to the submission as a whole.
-fn domjudge_expectation(path: &Path) -> Result<Option<Entry>> {
-    let Some(list) = comment_after("@EXPECTED_RESULTS@:", path)? else { return Ok(None) };
+fn domjudge_expectation(list: &str) -> Result<Entry, String> {
     let mut grades = Vec::new();
     for word in list
         .split(|c: char| !c.is_alphabetic() && !"-_".contains(c))
@@ -267,8 +265,12 @@ fn domjudge_expectation(path: &Path) -> Result<Option<Entry>> {
             "WRONG-ANSWER" | "NO-OUTPUT" | "OUTPUT-LIMIT" => Wa,
             "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Tle,
             "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => Rte,
-            _ => refuse!("{}: @EXPECTED_RESULTS@ lists {word}, which is not supported", path.display()),
+            "COMPILER-ERROR" | "COMPILE-ERROR" => Grade::Ce,
+            _ => return Err(format!("@EXPECTED_RESULTS@ lists {word}, which is unknown")),
         });
     }
-    Ok(Some(Entry::of(&[&[Ac], &grades[..]].concat(), &grades)))
+    grades.dedup();
+    let permitted: Vec<_> =
+        [Ac].into_iter().chain(grades.iter().copied().filter(|grade| *grade != Ac)).collect();
+    Ok(Entry::of(&permitted, &grades))
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::record::{FORMAT, Record, StoredProgram, StoredStream};
 use super::{ANSWER, Conditions, FAILURES, INPUT, LATEST, RECORD, SAVE_FOLDER, STDIN, WORKING_FOLDER};
 use crate::error::{Error, Result, refuse};
-use crate::formats::built_in;
 use crate::formats::kattis::Version;
+use crate::formats::{built_in, polygon};
 use crate::problem::{Draft, OwnRules, Scoring, Source, Test, TimeLimit, Tool};
 use crate::process::Streams;
 use crate::toolchain::ProgramSpec;
@@ -160,6 +160,7 @@ impl Saved {
     fn blank(&self) -> Result<Draft> {
         let (known, kind) = match (&self.record.builtin, &self.record.package) {
             (Some(name), _) => (games::find(name).map(built_in::without_tests), name),
+            (None, Some(name)) if name == polygon::NAME => (Some(polygon::blank(String::new())), name),
             (None, Some(name)) => {
                 let version = Version::ALL.into_iter().find(|version| version.name() == name);
                 (version.map(|version| version.draft(String::new())), name)

@@ -116,6 +116,8 @@ pub struct StoredComparison {
 pub struct StoredExtras {
     solution_args: Vec<String>,
     checker_args: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    only_checker: Option<String>,
     /// By validator name; the empty name stands for all.
     validator_args: BTreeMap<String, Vec<String>>,
     comparison: Option<StoredComparison>,
@@ -189,6 +191,7 @@ impl StoredExtras {
         let Extras {
             solution_args,
             checker_args,
+            only_checker,
             validator_args: for_all,
             mut args_by_validator,
             comparison,
@@ -200,6 +203,7 @@ impl StoredExtras {
         Self {
             solution_args,
             checker_args,
+            only_checker,
             validator_args: args_by_validator,
             comparison: comparison.map(Into::into),
             files,
@@ -209,11 +213,20 @@ impl StoredExtras {
     }
 
     pub fn load(&self, base: &Path) -> Extras {
-        let Self { solution_args, checker_args, mut validator_args, comparison, files, limits_only, worth } =
-            self.clone();
+        let Self {
+            solution_args,
+            checker_args,
+            only_checker,
+            mut validator_args,
+            comparison,
+            files,
+            limits_only,
+            worth,
+        } = self.clone();
         Extras {
             solution_args,
             checker_args,
+            only_checker,
             validator_args: validator_args.remove("").unwrap_or_default(),
             args_by_validator: validator_args,
             comparison: comparison.map(StoredComparison::load),

@@ -33,7 +33,7 @@ pub fn run(
 ) -> Result<Attempt> {
     let limits = &jury.problem.limits;
     let command = jury.solution_command(bench, solution, &case.extras)?;
-    let proxy = Proxy::open(&bench.folder("proxy", None)?).or_machine("make a proxy for the solution")?;
+    let proxy = Proxy::open(&bench.folder("proxy", &[])?).or_machine("make a proxy for the solution")?;
     let call = Call::to_host(&jury.problem, bench, tool, case, &proxy.path)?;
     let (for_tool, spares) = bench.for_host()?;
     let mut host = Host {

@@ -95,7 +95,7 @@ impl<'a> Call<'a> {
                 ("output", Part::Checker(output)) => bench.file(name, output)?,
                 ("output", _) => bench.vacant_path(name)?,
                 ("feedback", _) if case.is_later_pass => bench.scratch_path(name)?.join(""),
-                ("feedback", _) => bench.folder(name, None)?.join(""),
+                ("feedback", _) => bench.folder(name, &[])?.join(""),
                 ("solution", Part::Host(proxy)) => proxy.into(),
                 _ => case.die_seed().to_string().into(),
             };
@@ -111,6 +111,9 @@ impl<'a> Call<'a> {
                 .filter(|_| convention.takes_extras() && named.is_empty())
                 .map(Into::into),
         );
+        if let Some(shipped) = &program.shipped {
+            command.folder = Some(bench.folder("shipped", &[shipped])?.into());
+        }
         let stdin = match part {
             Part::Checker(output) if convention.pipes_output() => output,
             Part::Host(_) => &case.input.text,

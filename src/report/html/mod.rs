@@ -34,6 +34,7 @@ pub struct Page {
     plot: Plot,
     scores: scores::ScorePlot,
     stories: Vec<(String, Story)>,
+    timing: Vec<String>,
     summary: Option<Summary>,
     error: Option<String>,
 }
@@ -132,6 +133,9 @@ impl Sink for Page {
             Event::Story { case, story } if story.track.is_some() && self.stories.len() < MOST_STORIES => {
                 self.stories.push((case.into(), story.clone()))
             }
+            Event::Timing(timing) => self
+                .timing
+                .extend(phrases::timing(timing).iter().map(|line| format!("{}: {line}", timing.problem))),
             Event::Summary(summary) => self.summary = Some(summary.clone()),
             Event::Error(error) => self.error = Some(escape_lines(&error.to_string())),
             _ => {}

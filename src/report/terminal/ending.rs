@@ -20,6 +20,9 @@ pub fn text(summary: &Summary, solutions: Option<(u64, u64)>) -> String {
             let _ = writeln!(text, "{CAUTION}{label}{CAUTION:#} {}", wrapped(note, label.len() + 1));
         }
     }
+    for flaw in &summary.flaws {
+        let _ = writeln!(text, "{BAD}flaw:{BAD:#} {}", wrapped(flaw, 6));
+    }
     let style = if summary.ok { GOOD } else { BAD };
     let _ = writeln!(
         text,

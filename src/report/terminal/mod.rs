@@ -128,6 +128,10 @@ impl Sink for Terminal {
             Event::Run(run) => self.heading(run),
             Event::Case(case) => self.case(case),
             Event::Story { story, .. } if self.verbose => ending::quoted(&story.lines),
+            Event::Timing(timing) => phrases::timing(timing)
+                .iter()
+                .map(|line| format!("  {FAINT}{}{FAINT:#}\n", escape(line)))
+                .collect(),
             Event::Solution(solution) => self.solution(solution),
             Event::Summary(summary) => {
                 ending::text(summary, (self.job == Job::Verify).then_some(self.solutions))

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::data::{Child, Node};
 use super::metadata::Metadata;
-use super::{Version, read_yaml};
+use super::{Version, read_as_written};
 use crate::error::{Error, Result};
 use crate::problem::Group;
 
@@ -33,8 +33,7 @@ fn has_legacy_keys(node: &Node, metadata: &Metadata) -> Result<bool> {
 
 impl Node {
     fn keys(&self, metadata: &Metadata) -> Result<Map<String, Value>> {
-        let files =
-            self.files.iter().map(|file| read_yaml::<Map<_, _>>(file, |text| metadata.constants.fill(text)));
+        let files = self.files.iter().map(|file| read_as_written(file, |text| metadata.constants.fill(text)));
         Ok(files.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::formats::kattis::data::Node;
 use crate::formats::kattis::metadata::Metadata;
-use crate::formats::kattis::words;
+use crate::formats::kattis::{scalar, words};
 use crate::problem::{Combination, Group, Member, Rule, ScoreRule, VerdictRule, Worth};
 
 #[derive(Default, Deserialize)]
@@ -60,9 +60,10 @@ fn group(
     let most = match &settings.max_score {
         Value::Null => defaults.0,
         word if word == "unbounded" => f64::INFINITY,
-        number => number
-            .as_f64()
-            .filter(|most| *most >= 0.0)
+        number => scalar(number)
+            .parse()
+            .ok()
+            .filter(|most| (0.0..f64::INFINITY).contains(most))
             .ok_or_else(|| node.error("max_score must be a number from 0 up, or unbounded"))?,
     };
     let (aggregation, needs) =

@@ -1,0 +1,131 @@
+//! A testset: its tests, the generators that make those it does not ship, and its groups.
+
+use std::path::Path;
+
+use super::assets::{program, validator_extras};
+use super::xml::Element;
+use crate::error::Result;
+use crate::files;
+use crate::problem::{Draft, Group, Member, Objective, ScoreRule, Source, Test, Worth};
+
+struct Points<'a> {
+    test: String,
+    group: Option<&'a str>,
+    points: f64,
+}
+
+pub fn load(root: Element<'_>, testset: Element<'_>, draft: &mut Draft) -> Result<()> {
+    let mut all_points = Vec::new();
+    for (number, stated) in (1..).zip(testset.all("tests/test")) {
+        let input = testset.numbered("input-path-pattern", number)?;
+        let answer = Some(testset.numbered("answer-path-pattern", number)?).filter(|answer| answer.is_file());
+        let (name, group) = (files::name_of(&input), stated.attribute("group"));
+        let source = match stated.attribute("cmd") {
+            _ if input.is_file() => Source::Files { input, answer },
+            Some(command) => {
+                let (maker, arguments) = add_maker(root, stated, command, draft)?;
+                Source::Made { maker, arguments, file: stated.attribute("from-file").map(Into::into), answer }
+            }
+            None => {
+                return Err(
+                    stated.error(format!("the manual test {} is not in the package", input.display()))
+                );
+            }
+        };
+        all_points.push(Points { test: name.clone(), group, points: points_of(stated)?.unwrap_or(0.0) });
+        draft
+            .tests
+            .push(Test { extras: validator_extras(draft, Some("tests"), group), ..Test::new(name, source) });
+    }
+    if let Some(count) =
+        testset.first("test-count").filter(|count| count.text() != draft.tests.len().to_string())
+    {
+        return Err(count.error(format!(
+            "it counts {} tests, and lists {}",
+            count.text(),
+            draft.tests.len()
+        )));
+    }
+    let groups = groups(testset, &all_points)?;
+    if groups.iter().any(|group| group.range[1] > 0.0) {
+        draft.scoring.groups = Some(Group::root(groups, &draft.tests));
+        draft.scoring.objective = Some(Objective::Max);
+    }
+    Ok(())
+}
+
+fn points_of(element: Element<'_>) -> Result<Option<f64>> {
+    match element.attribute("points").map(|points| element.number::<f64>(points)).transpose()? {
+        Some(points) if !(0.0..f64::INFINITY).contains(&points) => {
+            Err(element.error("points must be from 0 up"))
+        }
+        points => Ok(points),
+    }
+}
+
+/// Gives the name that a command begins with, and its other words.
+fn add_maker(
+    root: Element<'_>,
+    test: Element<'_>,
+    command: &str,
+    draft: &mut Draft,
+) -> Result<(String, Vec<String>)> {
+    let mut words = shell_words::split(&command.replace('\\', r"\\").replace('#', r"\#"))
+        .map_err(|cause| test.error(cause))?
+        .into_iter();
+    let name = words.next().unwrap_or_default();
+    if draft.makers.iter().all(|(known, _)| *known != name) {
+        let is_named = |executable: &Element<'_>| {
+            let path = Path::new(
+                executable.first("source").and_then(|source| source.attribute("path")).unwrap_or_default(),
+            );
+            [path.file_stem(), path.file_name()].contains(&Some(name.trim_end_matches(".exe").as_ref()))
+        };
+        let maker = root.all("files/executables/executable").into_iter().find(is_named);
+        let maker =
+            maker.ok_or_else(|| test.error(format!("no executable of the package is named `{name}`")))?;
+        draft.makers.push((name.clone(), program(maker)?));
+    }
+    Ok((name, words.collect()))
+}
+
+/// Each after those that it depends on. Tests with points and no group make one of their own.
+fn groups(testset: Element<'_>, tests: &[Points<'_>]) -> Result<Vec<Group>> {
+    let mut names: Vec<Option<&str>> = Vec::new();
+    for test in tests.iter().filter(|test| test.group.is_some() || test.points > 0.0) {
+        names.extend((!names.contains(&test.group)).then_some(test.group));
+    }
+    let (stated, mut pending, mut ordered) = (testset.all("groups/group"), Vec::new(), Vec::<Group>::new());
+    for name in names {
+        let own = stated.iter().find(|group| name.is_some() && group.attribute("name") == name);
+        let members: Vec<_> = tests.iter().filter(|test| test.group == name).collect();
+        let (title, sum) = (name.unwrap_or("tests"), members.iter().map(|test| test.points).sum());
+        let mut group = match own.filter(|group| group.attribute("points-policy") == Some("complete-group")) {
+            Some(own) => {
+                let tests = members.iter().map(|test| test.test.clone()).collect();
+                Group::of_tests(title, points_of(*own)?.unwrap_or(sum), ScoreRule::Min, tests)
+            }
+            None => {
+                let tests =
+                    members.iter().map(|test| Member::Test(test.test.clone(), Worth::UpTo(test.points)));
+                Group::worth(title, sum, ScoreRule::Sum, tests.collect())
+            }
+        };
+        let needs = own.into_iter().flat_map(|own| own.all("dependencies/dependency"));
+        group.needs = needs.filter_map(|need| need.attribute("group")).map(Into::into).collect();
+        pending.push(group);
+    }
+    while !pending.is_empty() {
+        let is_ready = |group: &Group| {
+            group.needs.iter().all(|need| ordered.iter().any(|earlier| earlier.name == *need))
+        };
+        let Some(next) = pending.iter().position(is_ready) else {
+            return Err(testset.error(format!(
+                "the group {} depends on itself, or on a group with no test",
+                pending[0].name
+            )));
+        };
+        ordered.push(pending.remove(next));
+    }
+    Ok(ordered)
+}

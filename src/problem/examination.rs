@@ -1,0 +1,44 @@
+//! What `verify` asks of a problem itself, apart from its solutions.
+
+use std::path::PathBuf;
+
+use super::{Extras, Tool};
+use crate::toolchain::ProgramSpec;
+
+#[derive(Clone, Default)]
+pub struct Examination {
+    pub probes: Vec<Probe>,
+    /// Each gets an input's path, and its answer on standard input.
+    pub answer_validators: Vec<Tool<ProgramSpec>>,
+    /// What the format asks for, and the problem lacks.
+    pub gaps: Vec<String>,
+    /// What may be a slip, and is no fault.
+    pub remarks: Vec<String>,
+}
+
+/// A test of the problem's own programs.
+#[derive(Clone)]
+pub struct Probe {
+    pub input: PathBuf,
+    pub subject: Subject,
+    pub due: Due,
+    /// Otherwise a surprise is only a warning.
+    pub is_binding: bool,
+    pub extras: Extras,
+}
+
+/// What the programs must make of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Due {
+    Acceptance,
+    Refusal,
+    /// The checker finds the answer itself at fault.
+    Failure,
+}
+
+#[derive(Clone)]
+pub enum Subject {
+    Input,
+    Answer(PathBuf),
+    Output { answer: PathBuf, output: PathBuf },
+}

@@ -1,0 +1,129 @@
+//! The part of `verify` that tests the problem itself: its data, and its own programs.
+
+use std::collections::BTreeSet;
+
+use super::{Journal, Runner};
+use crate::error::{Result, refuse};
+use crate::judging::{Bench, Case, Examiner, JudgedCase, Jury, Strictness};
+use crate::problem::{Problem, Skip, Source, Test, Twins};
+use crate::text;
+
+/// Junk is tried on the first tests that are no larger than this.
+const JUNK_CASES: usize = 2;
+const LARGEST_FOR_JUNK: usize = 1 << 20;
+
+pub struct Examining<'a, 'j> {
+    pub runner: &'a Runner,
+    pub journal: &'a mut Journal<'j>,
+    pub jury: &'a Jury,
+    pub examiner: &'a Examiner<'a>,
+}
+
+impl Examining<'_, '_> {
+    fn warn(&mut self, warning: &str) {
+        self.journal.warn(format!("{}: {warning}", self.jury.problem.name));
+    }
+
+    /// Illegal data is an error. Gives the first test on which one of the problem's programs failed.
+    pub fn check_data(&mut self) -> Result<Option<JudgedCase>> {
+        let (problem, loader, examiner) = (&self.jury.problem, self.jury.loader(), self.examiner);
+        self.journal
+            .phase(&format!("{}: checking the test data", problem.name), Some(problem.tests.len() as u64));
+        let check = |bench: &mut _, test: &Test| {
+            let case = match loader.load(bench, test, Strictness::Strict)? {
+                Ok(case) => case,
+                Err(failed) => return Ok(Err(JudgedCase::unloaded(*failed))),
+            };
+            if let Some(why) = examiner.objection_to_answer(bench, &case)? {
+                refuse!("{}: of the answer of {}, {why}", problem.name, test.name);
+            }
+            Ok(Ok(case.input.puzzle.map(|puzzle| puzzle.bounds_reached()).unwrap_or_default()))
+        };
+        let checked = self.runner.pool.map(&problem.tests, check, || self.journal.step())?;
+        match checked.into_iter().collect::<Result<Vec<_>, _>>() {
+            Ok(reached) => self.warn_of_bounds(&reached.concat()),
+            Err(failed) => return Ok(Some(failed)),
+        }
+        duplicates(problem).into_iter().for_each(|warning| self.warn(&warning));
+        Ok(None)
+    }
+
+    fn warn_of_bounds(&mut self, reached: &[usize]) {
+        let problem = &self.jury.problem;
+        let bounds = problem.supply.inputs.format().map(|format| format.bounds()).unwrap_or_default();
+        let mut seen: BTreeSet<_> = reached.iter().map(|&index| &bounds[index]).collect();
+        let missed: Vec<_> = bounds.iter().filter(|bound| seen.insert(bound)).map(String::as_str).collect();
+        if !missed.is_empty() && !problem.tests.is_empty() {
+            self.warn(&format!("no test reaches {}", missed.join(", or ")));
+        }
+    }
+
+    /// Gives the probes that cannot be run here.
+    pub fn try_programs(&mut self) -> Result<Option<Skip>> {
+        let (problem, examiner) = (&self.jury.problem, self.examiner);
+        let lacks_validator = problem.skips.iter().any(|skip| skip.part.contains("validator"))
+            || !self.jury.left_out.is_empty();
+        let (probes, untried): (Vec<_>, Vec<_>) =
+            problem.examination.probes.iter().partition(|probe| examiner.can_try(probe, !lacks_validator));
+        self.journal.phase(&format!("{}: trying its programs", problem.name), Some(probes.len() as u64));
+        let surprises = self.runner.pool.map(
+            &probes,
+            |bench, probe| examiner.surprise(bench, probe),
+            || self.journal.step(),
+        )?;
+        for (probe, surprise) in probes.iter().zip(surprises) {
+            match surprise {
+                Some(surprise) if probe.is_binding => {
+                    self.journal.flaw(format!("{}: {surprise}", problem.name))
+                }
+                Some(surprise) => self.warn(&surprise),
+                None => {}
+            }
+        }
+        let bench = &mut Bench::new(&self.runner.pool.cancel);
+        let cases = self.small_cases(bench)?;
+        examiner.try_junk(bench, &self.runner.toolchain, &cases)?.inspect(|warning| self.warn(warning));
+        Ok(untried.first().map(|first| Skip {
+            part: format!("{}, among {}", first.input.display(), text::count(untried.len(), "such test")),
+            why: "a program that it is meant for does not run here".into(),
+        }))
+    }
+
+    fn small_cases(&self, bench: &mut Bench) -> Result<Vec<Case>> {
+        let (problem, mut cases) = (&self.jury.problem, Vec::new());
+        let of_seed = problem.can_stress().then(|| problem.test_of_seed(1, None));
+        for test in problem.tests.iter().chain(&of_seed).take(4 * JUNK_CASES) {
+            let case = self.jury.loader().load(bench, test, Strictness::Lenient)?.ok();
+            cases.extend(case.filter(|case| case.input.text.len() <= LARGEST_FOR_JUNK || cases.is_empty()));
+            if cases.len() == JUNK_CASES {
+                break;
+            }
+        }
+        Ok(cases)
+    }
+}
+
+/// A link, or a copy in another group, is there on purpose.
+fn duplicates(problem: &Problem) -> Option<String> {
+    const LISTED: usize = 5;
+    let unanswered = |test: &Test| match &test.source {
+        Source::Files { input, .. } if !input.is_symlink() => {
+            let mut bare =
+                Test { source: Source::Files { input: input.clone(), answer: None }, ..test.clone() };
+            bare.extras.solution_args.extend(test.group.clone());
+            Some(bare)
+        }
+        _ => None,
+    };
+    let tests: Vec<_> = problem.tests.iter().filter_map(unanswered).collect();
+    let twins = Twins::among(&tests);
+    let pairs = tests
+        .iter()
+        .map(|test| (twins.first_of(&test.name), test.name.as_str()))
+        .filter(|(first, own)| first != own);
+    let pairs: Vec<_> = pairs.map(|(first, own)| format!("{own} repeats {first}")).collect();
+    let more =
+        if pairs.len() > LISTED { format!(", and {} more", pairs.len() - LISTED) } else { String::new() };
+    (!pairs.is_empty())
+        .then(|| format!("duplicate inputs: {}{more}", pairs[..pairs.len().min(LISTED)].join(", ")))
+}
