@@ -1,0 +1,277 @@
+//! A package with each flaw planted: none verifies in silence, and what the format allows works.
+
+use crate::support::Folder;
+
+const MODERN: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 2}\n";
+const ACCEPTED: &str = "p/submissions/accepted/cat.sh";
+
+/// A sound package in p/, whose answer is its input, a number.
+fn sound(metadata: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", metadata).script(ACCEPTED, "cat");
+    for (name, content) in [("sample/1", "1\n"), ("secret/2", "2\n"), ("secret/3", "3\n")] {
+        folder.write(&format!("p/data/{name}.in"), content).write(&format!("p/data/{name}.ans"), content);
+    }
+    folder.script("p/input_validators/number.sh", "grep -qx '[0-9]*' && exit 42; exit 43");
+    folder
+}
+
+fn planted(line: &str) -> Folder {
+    let folder = sound(MODERN);
+    let helpers = "put() { mkdir -p \"$(dirname \"$1\")\"; printf '%b\\n' \"$2\" > \"$1\"; }; \
+        script() { put \"$1\" \"#!/bin/sh\\n$2\"; chmod +x \"$1\"; }; \
+        trio() { put data/$1.in 1; put data/$1.ans 1; put data/$1.out $2; }";
+    folder.shell(&format!("{helpers}; cd p && {line}")).exits(0);
+    folder
+}
+
+#[test]
+fn the_sound_package_has_nothing_against_it() {
+    let run = planted("put data/invalid_input/x.in x; trio invalid_output/a 2; trio valid_output/a 1")
+        .json("verify p --strict");
+    assert_eq!(run.exits(0).summary()["warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn a_validator_that_is_not_as_its_own_tests_say_fails() {
+    for (flaw, words) in [
+        ("put data/invalid_input/x.in 5", "invalid_input/x.in must be refused"),
+        ("trio invalid_output/a 1", "invalid_output/a.out must be refused"),
+        ("trio valid_output/a 2", "valid_output/a.out must be accepted, but line 1"),
+        ("trio valid_output/a 1; put data/valid_output/a.in x", "valid_output/a.in must be accepted"),
+        ("trio invalid_answer/a 1", "invalid_answer/a.ans must be refused"),
+        ("put data/sample/1.out 9", "sample/1.out must be accepted"),
+    ] {
+        let folder = planted(flaw);
+        folder.judge("verify p --junit r.xml --html r.html").exits(1).says(words).says("1 flaw");
+        assert!(["r.xml", "r.html"].iter().all(|report| folder.read(report).contains("must be")), "{flaw}");
+    }
+    let folder = planted("script answer_validators/v.sh '[ $(cat) = 3 ] && [ -f $1 ] && exit 43; exit 42'");
+    folder
+        .judge("verify p")
+        .exits(2)
+        .says("of the answer of secret/3, the validator answer_validators/v.sh refuses");
+}
+
+#[test]
+fn an_incomplete_package_is_warned_of_and_fails_on_request() {
+    for (flaw, words) in [
+        ("rm -r data/secret", "no secret test"),
+        ("rm -r data/secret; put generators/generators.yaml ''", "run BAPCtools' `bt generate`"),
+        ("rm -r submissions; script submissions/wrong_answer/a.sh true", "no accepted submission"),
+        ("rm -r input_validators", "no input validator"),
+        ("put data/secret/9.ans 9", "9.ans has no .in file"),
+        (
+            "put data/secret/test_group.yaml 'ouput_validator_args: [x]'",
+            "did you mean `output_validator_args`?",
+        ),
+        ("put data/secret/test_group.yaml 'max_score: 5'", "only for scoring problems"),
+        ("put submissions/submissions.yaml 'acepted/*: {permitted: [AC]}'", "matches no submission"),
+        ("echo 'colour: red' >> problem.yaml", "`colour` in problem.yaml is unknown"),
+        (
+            "put problem.yaml 'limits: {code: 1}'; seq -f '#%g' 500 >> submissions/accepted/cat.sh",
+            "over the code limit",
+        ),
+        (
+            "echo 'languages: [cpp]' >> problem.yaml; put submissions/run_time_error/a.rs 'fn main() { panic!() }'",
+            "none of the `languages`",
+        ),
+        ("put data/invalid_output/a.in 1", "lacks its .ans or .out"),
+    ] {
+        let folder = planted(flaw);
+        folder.judge("verify p").exits(0).says("warning:").says(words);
+        for flag in ["--no-skip", "--strict"] {
+            folder.judge(&format!("verify p {flag}")).exits(1).says("flaw:").says(words);
+        }
+    }
+}
+
+#[test]
+fn what_is_not_checked_is_named_and_is_exit_2_on_request() {
+    for (flaw, words) in [
+        ("put input_validators/v.viva ''", ".viva validators are not supported"),
+        ("echo 'allow_file_writing: false' >> problem.yaml", "`allow_file_writing` in problem.yaml"),
+        ("script submissions/accepted/odd.sh '# @EXPECTED_RESULTS@: MYSTERY'", "MYSTERY, which is unknown"),
+    ] {
+        let folder = planted(flaw);
+        folder.judge("verify p").exits(0).says("skipped:").says(words);
+        folder.judge("verify p --no-skip").exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_doubtful_problem_is_warned_of_and_fails_only_if_strict() {
+    let interactive = "echo 'type: interactive' >> problem.yaml; script submissions/accepted/cat.sh 'echo 1'";
+    for (flaw, flags, words) in [
+        ("script output_validator/run 'exit 42'", "", "the checker accepts every junk output"),
+        (
+            "script output_validator/run 'cmp -s - $2 && exit 42; kill -SEGV $$'",
+            "",
+            "given an empty output on sample/1",
+        ),
+        (
+            &format!("{interactive}; script output_validator/run 'read x || exit 9; exit 42'"),
+            "",
+            "a contestant would get JE",
+        ),
+        (
+            &format!("{interactive}; script output_validator/run 'read x; exit 42'"),
+            "",
+            "the interactor accepts every junk",
+        ),
+        (
+            "cp data/secret/2.in data/secret/4.in; cp data/secret/2.ans data/secret/4.ans",
+            "",
+            "secret/4 repeats secret/2",
+        ),
+        ("true", "--spec 'n; 1 <= n < 10' --seeds 0", "no test reaches n = 9"),
+        (
+            "put 'data/secret/1 (copy).in' x; put 'submissions/accepted/a copy.py' x",
+            "",
+            "ignored, like 1 other file",
+        ),
+    ] {
+        let folder = planted(flaw);
+        folder.judge(&format!("verify p {flags} --no-skip")).exits(0).says(words);
+        folder.judge(&format!("verify p {flags} --strict")).exits(1).says(words);
+    }
+}
+
+#[test]
+fn a_wrong_solution_that_only_a_seed_catches_comes_with_the_command_that_adds_it() {
+    let folder = Folder::new();
+    let keys = "tests = 't'\ngenerator = 'echo'\nreference = 'cat'\nsolutions = [{ program = 'echo 1', expect = 'WA' }]";
+    folder.write("t/1.in", "1").write("t/1.ans", "1").write("judge.toml", format!("[problems.p]\n{keys}"));
+    let warning = folder.json("verify").exits(0).says("the tests are weak").summary()["warnings"][0].clone();
+    folder.shell(warning.as_str().unwrap().split_once("with: ").unwrap().1).exits(0);
+    folder.judge("verify --strict").exits(0);
+}
+
+#[test]
+fn strays_are_not_submissions_and_a_compile_error_may_be_expected() {
+    let folder = planted(
+        "cd submissions; put README x; put accepted/x.py.disabled x; put accepted/notes x; put accepted/A.class x; \
+         put compiler_error/a.rs '// @EXPECTED_RESULTS@: COMPILER-ERROR\\nfn'",
+    );
+    folder.judge("verify p --strict").exits(0).says("2 of 2 solutions");
+    folder.write("p/submissions/compiler_error/a.rs", "// @EXPECTED_RESULTS@: COMPILER-ERROR\nfn main() {}");
+    folder.judge("verify p").exits(1);
+}
+
+#[test]
+fn arguments_and_constants_are_passed_as_written() {
+    let folder = sound(&format!("{MODERN}constants: {{word: YES, big: 123456789012345678901, small: 0.10}}"));
+    folder
+        .write("p/data/sample/1.yaml", "args: [n, y, on, 1e9, 0.10, 007]")
+        .write("p/data/sample/1.ans", "n y on 1e9 0.10 007");
+    folder.judge("test p echo --case sample/1").exits(0);
+    folder.script(ACCEPTED, "echo {{word}} {{big}} {{small}}");
+    assert_eq!(folder.judge(&format!("run p {ACCEPTED}")).stdout, "YES 123456789012345678901 0.10\n");
+}
+
+#[test]
+fn legacy_settings_name_a_validator_and_a_time_limit() {
+    let folder = sound("validation: custom");
+    folder.write("p/domjudge-problem.ini", "name='x'\ntimelimit = '3.5'\n");
+    folder
+        .script("p/output_validators/a.sh", "[ $4 = on ] && exit 42")
+        .script("p/output_validators/b.sh", "exit 43");
+    folder.write("p/data/testdata.yaml", "output_validator_flags: {name: a, flags: on}");
+    folder.judge("test p cat").exits(0).says("(3.5 s,");
+}
+
+#[test]
+fn a_ctd_validator_runs_through_checktestdata() {
+    let folder = planted("rm input_validators/*; put input_validators/v.ctd '[12]'");
+    folder
+        .script("bin/checktestdata", "grep -qxf \"$1\" || { echo '1:1 out of range'; echo Source; exit 1; }");
+    folder
+        .shell("PATH=$PWD/bin:$PATH judge verify p")
+        .exits(2)
+        .says("3.in: the validator input_validators/v.ctd refuses it: 1:1");
+}
+
+#[test]
+#[ignore = "needs g++, python3 and PyPy"]
+fn included_and_shipped_files_work_as_in_the_reference_tools() {
+    let folder = sound(&format!("{MODERN}constants: {{yes: 42}}"));
+    for (name, content) in [
+        ("include/python3/lib.py", "def same(text): return text"),
+        ("include/default/extra.py", "1 / 0"),
+        (
+            "submissions/accepted/sol.py",
+            "import lib, sys; assert sys.implementation.name == 'pypy'; print(lib.same(input()))",
+        ),
+        (
+            "submissions/accepted/table/a.cpp",
+            "#include <fstream>\n#include <iostream>\nint main() { int n, m = 0; std::cin >> n; std::ifstream(\"one.txt\") >> m; std::cout << n * m; }",
+        ),
+        ("submissions/accepted/table/one.txt", "1"),
+        ("input_validators/shared.h", "#define YES {{yes}}"),
+        ("input_validators/alone.cpp", "#include \"shared.h\"\nint main() { return YES; }"),
+        ("input_validators/mixed/a.c", "int code() { return 42; }"),
+        (
+            "input_validators/mixed/b.cpp",
+            "#include <cstdio>\nint code(); int main() { return fopen(\"list\", \"r\") ? code() : 1; }",
+        ),
+        ("input_validators/mixed/list", ""),
+    ] {
+        folder.write(&format!("p/{name}"), content);
+    }
+    folder.judge("verify p --strict").exits(0).says("3 of 3");
+    folder.write("mine.py", "import lib; print(lib.same(input()))").judge("test p mine.py").exits(0);
+    folder
+        .write("mine.py", "while 1: pass")
+        .judge("test p mine.py -t 100ms --case sample/1")
+        .says("ran under CPython");
+    folder
+        .write("p/submissions/wrong_answer/right.py", "print(input())")
+        .judge("verify p --solution right.py")
+        .exits(1);
+    folder
+        .write("p/include/python3/main.py", "print(0)")
+        .judge("verify p --solution wrong_answer")
+        .exits(0)
+        .says("1 of 1");
+}
+
+#[test]
+fn legacy_python_2_is_told_by_its_text() {
+    let folder = sound("");
+    folder.write("p/submissions/accepted/old.py", "print raw_input()");
+    folder.write("judge.toml", "[languages.python2]\nrun = 'no-such-python {source}'");
+    folder.judge("verify p").exits(0).says("old.py: no-such-python is not on the PATH");
+}
+
+#[test]
+fn timing_runs_no_test_twice_and_a_settled_submission_stops() {
+    let folder = sound("limits: {time_multiplier: 1, time_resolution: 0.2}");
+    let logs = |name: &str| format!("echo {name} >> {}", folder.absolute("log"));
+    folder.script(ACCEPTED, &format!("{}; cat", logs("right")));
+    folder.script("p/submissions/run_time_error/a.sh", &format!("{}; exit 1", logs("crash")));
+    folder.script(
+        "p/submissions/time_limit_exceeded/a.sh",
+        &format!("{}; exec {} spin", logs("slow"), folder.absolute("actor")),
+    );
+    let run = folder
+        .judge("verify p -j1")
+        .exits(0)
+        .says("200 ms is set by the slowest run")
+        .says("accepted/cat.sh takes");
+    run.says("too slow is so by a factor of").says("time_limit_exceeded/a.sh takes over");
+    assert_eq!(folder.read("log"), "right\nright\nright\ncrash\nslow\n");
+    assert_eq!(
+        folder.json("test p cat").lines("timing")[0]["slowest_in_time"]["solution"],
+        "submissions/accepted/cat.sh"
+    );
+    folder.judge("verify p --solution 'acepted/*'").exits(2).says("matches no solution");
+}
+
+#[test]
+fn other_formats_are_named_with_what_to_do() {
+    for (file, words) in [("task.yaml", "a CMS task"), ("info.toml", "generate.py")] {
+        let folder = Folder::new();
+        folder.write(file, "").judge("verify").exits(2).says(words);
+        folder.judge("test cat").exits(2).says(words);
+    }
+}
