@@ -129,6 +129,9 @@ pub struct CaseReport {
     pub score: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Of a case with a score, so that `compare` pairs it only with itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_hash: Option<String>,
     #[serde(flatten)]
     pub effort: Option<Effort>,
     /// Its standard error, and what the checker said, if the user asked to see them.

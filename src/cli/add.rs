@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::error::{Result, exit, refuse};
 use crate::formats::folder;
 use crate::formats::saved::Saved;
-use crate::problem::{Oracle, Overrides, Problem, Role, Source};
+use crate::problem::{FileName, Oracle, Overrides, Problem, Role, Source};
 use crate::{files, run, text};
 
 /// Add a test: the latest failure, a file, or what you type
@@ -29,6 +29,9 @@ pub struct Args {
     /// Its answer, or - [default: the one beside the input, or else the reference's]
     #[arg(short, long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// What its name begins with, such as that of the solution that it is for
+    #[arg(long, value_parser = |name: &str| FileName::try_from(name.to_owned()))]
+    name: Option<FileName>,
     #[command(flatten)]
     flags: JudgingFlags,
 }
@@ -72,10 +75,22 @@ pub fn run(mut args: Args, app: &App) -> Result<u8> {
             "the test would have no answer to be judged by; give --answer FILE, --reference or --checker"
         );
     }
-    let mut stem = "added".to_owned();
-    if let Some(owner) = saved.and_then(|saved| folder::owner_among(&problem.tests, &saved.solution())) {
-        stem = format!("{owner}-{stem}");
+    let owner = saved.and_then(|saved| folder::owner_among(&problem.tests, &saved.solution()));
+    let stem = args.name.clone().map(|name| name.0).or(owner.map(|owner| format!("{owner}-added")));
+    if stem.is_none() && config.is_plain_folder(argument.as_deref()) {
+        let owners = Vec::from_iter(folder::owners_in(
+            Path::new(&argument.unwrap_or_default()),
+            &problem.tests,
+            &config.languages,
+        )?);
+        if let [first, _, ..] = &owners[..] {
+            refuse!(
+                "the tests here are of several solutions ({}); say whose this is, as with --name {first}",
+                owners.join(", ")
+            );
+        }
     }
+    let stem = stem.unwrap_or("added".into());
     // A package has an answer file even where it says nothing.
     let answer = case.answer.as_deref().or(problem.conventions.verbatim_data.then_some(b""));
     let (path, is_new) = match folder::test_with(&problem.tests, &case.input.text, answer)? {

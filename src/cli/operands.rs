@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::ValueHint;
 
 use super::options::{self, JudgingFlags};
-use crate::config::Config;
+use crate::config::{Config, FILE_NAME};
 use crate::error::{Result, refuse};
 use crate::problem::Role;
 use crate::run::Named;
@@ -26,7 +26,16 @@ pub struct Operands {
 
 impl Operands {
     fn problem(&self) -> Option<&OsStr> {
-        self.first.as_deref().filter(|_| self.second.is_some())
+        self.first.as_deref().filter(|_| self.second.is_some()).or_else(|| self.received_folder())
+    }
+
+    /// The solution's own folder, if `listen` made that.
+    fn received_folder(&self) -> Option<&OsStr> {
+        let folder = Path::new(self.solution()).parent().filter(|folder| folder.file_name().is_some())?;
+        [FILE_NAME, "tests/sample-1.in"]
+            .iter()
+            .all(|file| folder.join(file).is_file())
+            .then_some(folder.as_os_str())
     }
 
     fn solution(&self) -> &OsStr {

@@ -145,7 +145,7 @@ impl Config {
             refuse!("{name} is an archive; unpack it, and name the folder")
         } else if path.exists() {
             refuse!(
-                "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it"
+                "{name} is a file, not a problem; the problem's name or folder comes first, and the solution after it; an input goes after --input"
             )
         } else {
             refuse!("there is no problem or folder named `{name}`; {}", text::suggest(name, &self.names()))
@@ -161,10 +161,10 @@ impl Config {
         !is_named && !formats::is_package(Path::new(argument.unwrap_or_default()))
     }
 
-    /// The one configured problem whose own folder, below that of judge.toml, is the current one.
+    /// The one configured problem whose own folder is the current one.
     fn problem_kept_here(&self) -> Option<&str> {
         let real = |path: &Path| files::or_current(path).canonicalize().ok();
-        let here = real(Path::new("")).filter(|here| Some(here) != real(self.document.folder()).as_ref())?;
+        let here = real(Path::new(""))?;
         let is_here = |entry: &Entry| {
             let named = entry.package.as_ref().or(entry.tests.as_ref());
             named.and_then(|path| real(&self.document.folder().join(path.get_ref()))).is_some_and(|path| {

@@ -6,7 +6,7 @@ use super::bench::Solver;
 use super::{Attempt, Bench, Case, Jury};
 use crate::error::Result;
 use crate::problem::Grader;
-use crate::process::{Finished, Streams};
+use crate::process::{Finished, Status, Streams};
 use crate::toolchain::Program;
 use crate::{files, text};
 
@@ -45,7 +45,10 @@ pub fn run(
             text::escape(name)
         );
     }
-    if streams.input.name().is_some() {
+    if let Some(name) = streams.input.name() {
+        let crashed = matches!(attempt.finished.status, Status::Exited(1..) | Status::Signalled(_));
+        attempt.situation =
+            crashed.then(|| format!("with its input in {} and none on standard input", text::escape(name)));
         attempt.outcome.evidence.stdin = Some(Vec::new());
     }
     Ok(attempt)

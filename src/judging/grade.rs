@@ -8,9 +8,6 @@ use crate::text;
 use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 
-const PRINTED_RULING_WARNING: &str = "the checker printed a rejection, but its exit status accepts, and only \
-    that counts; exit with 1 to reject (43 for Kattis)";
-
 const UNANSWERED_WARNING: &str = "a test has no answer, so the checker was given an empty one; if it compares with the answer, add one or give --reference";
 
 impl Jury {
@@ -68,14 +65,10 @@ impl Jury {
         if case.answer.is_none() && case.seed.is_none() && call.takes_answer() {
             attempt.outcome.warning = Some(UNANSWERED_WARNING);
         }
-        let printed_rejection = reads_as_rejection(&finished.output);
+
         let response = call.response(finished)?;
         match response.ruling {
-            Ruling::Accepts => {
-                attempt.outcome.warning =
-                    printed_rejection.then_some(PRINTED_RULING_WARNING).or(attempt.outcome.warning);
-                response.record(attempt, Reason::Checker);
-            }
+            Ruling::Accepts => drop(response.record(attempt, Reason::Checker)),
             Ruling::Rejects => attempt.findings.wrong_answer = response.record(attempt, Reason::Rejected),
             Ruling::GivesUp | Ruling::Crashes => {
                 attempt.findings.judge_error = response.record(attempt, Reason::Checker)
@@ -83,11 +76,6 @@ impl Jury {
         }
         Ok(())
     }
-}
-
-fn reads_as_rejection(output: &[u8]) -> bool {
-    let first_word = output.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-    ["wa", "wrong", "no", "incorrect"].iter().any(|word| word.as_bytes().eq_ignore_ascii_case(first_word))
 }
 
 fn place(case: &Case, difference: &Difference<'_>) -> String {

@@ -63,7 +63,7 @@ pub fn run(
     }
     let mut response = call.response(answered)?;
     if !state.has_listened && !state.end_passed_on {
-        response = response.before_any_dialogue();
+        response = response.before_any_dialogue(interactor.protocol);
     }
     attempt.outcome.has_upset_interactor = matches!(response.ruling, Ruling::Crashes | Ruling::GivesUp);
     match (response.ruling, state.end_passed_on) {

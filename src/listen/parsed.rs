@@ -1,5 +1,6 @@
 //! A problem as the extension sends it, and the folder that is made of it. All of it is a stranger's text.
 
+use crate::formats::{built_in, folder};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -77,7 +78,13 @@ impl Parsed {
         let name: String = self.name.to_lowercase().chars().take(LONGEST_NAME).collect();
         let words: Vec<_> =
             name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        if words.is_empty() { "problem".into() } else { words.join("-") }
+        match words.join("-") {
+            name if name.is_empty() => "problem".into(),
+            name if folder::may_hold_tests(&name) || built_in::names().contains(&name.as_str()) => {
+                name + "-problem"
+            }
+            name => name,
+        }
     }
 
     /// By which a folder is known to hold this problem.
@@ -109,6 +116,10 @@ impl Parsed {
     fn warnings(&self) -> Vec<&'static str> {
         let doubts = [
             (self.tests.is_empty(), "the page had no samples"),
+            (
+                [&self.input, &self.output].iter().any(|stream| matches!(stream, Some(Stream::File { .. }))),
+                "it reads or writes a named file; see its judge.toml",
+            ),
             (self.time().is_none() || self.memory().is_none(), "a limit is missing, so the default stands"),
             (
                 matches!(self.input, Some(Stream::Regex)),
@@ -138,7 +149,15 @@ impl Parsed {
             if std::fs::read_to_string(folder.join(FILE_NAME))
                 .is_ok_and(|own| own.starts_with(&self.heading()))
             {
-                return Ok(Stored { folder, is_new: false, warnings: Vec::new() });
+                let is_same = |file: &PathBuf| {
+                    std::fs::read(file).ok()
+                        == std::fs::read(folder.join(file.strip_prefix(draft.path()).unwrap_or(file))).ok()
+                };
+                let differs = !crate::files::walk(draft.path())?.iter().all(is_same);
+                let warnings = Vec::from_iter(differs.then_some(
+                    "the page's samples or limits differ from those there; move the folder to get them",
+                ));
+                return Ok(Stored { folder, is_new: false, warnings });
             }
             copy += 1;
             folder = parent.join(format!("{name}-{copy}"));

@@ -24,6 +24,10 @@ pub struct Comparison {
     pub same: usize,
     /// Cases that only one run has, or that had another input there.
     pub unpaired: usize,
+    /// Of the two runs, where both have groups.
+    pub totals: Option<[f64; 2]>,
+    /// In each run, how many of the paired cases scored zero.
+    pub zeros: [usize; 2],
     /// Over the cases that both passed.
     pub measure: Option<Measure>,
     /// The best changes first, then the worst.
@@ -90,6 +94,8 @@ pub fn compare(paths: [&Path; 2]) -> Result<Comparison> {
     moved.sort_by(|a, b| of(b).abs().total_cmp(&of(a).abs()));
     let (rose, fell): (Vec<_>, Vec<_>) = moved.into_iter().partition(|change| change.is_better);
     changes.retain(|change| change.verdicts[0] != change.verdicts[1]);
+    let total =
+        |run: &Results| run.summary.standing.score.filter(|_| !run.summary.standing.groups.is_empty());
     Ok(Comparison {
         problem: new.info.problem.clone().unwrap_or_default(),
         solutions: [&old, &new].map(|run| run.info.solution.clone().unwrap_or_default()),
@@ -98,6 +104,8 @@ pub fn compare(paths: [&Path; 2]) -> Result<Comparison> {
         worse: count(Ordering::Less),
         same: count(Ordering::Equal),
         unpaired: (old.cases.len() + new.cases.len()).saturating_sub(2 * pairs.len()),
+        totals: total(&old).zip(total(&new)).map(Into::into),
+        zeros: [0, 1].map(|side| pairs.iter().filter(|pair| pair[side].score == Some(0.0)).count()),
         measure: measure(name, objective, &values),
         moved_most: rose.into_iter().take(MOST_MOVED).chain(fell.into_iter().take(MOST_MOVED)).collect(),
         changed_verdicts: changes,
@@ -132,6 +140,7 @@ fn is_one_case([old, new]: &[&CaseReport; 2]) -> bool {
     [old.stage, new.stage] == [Stage::Run; 2]
         && (old.seed, &old.family) == (new.seed, &new.family)
         && is_same_board
+        && old.input_hash.as_ref().zip(new.input_hash.as_ref()).is_none_or(|(old, new)| old == new)
 }
 
 fn value_of(case: &CaseReport) -> Option<f64> {

@@ -31,7 +31,7 @@ impl<'a> Outputs<'a> {
                 .any(|file| place.is_some() && real(files::folder_of(file)) == place)
             {
                 refuse!(
-                    "{} holds tests, so outputs there would pass for answers; give --save-outputs another folder",
+                    "outputs in {} would pass for answers; give --save-outputs another folder",
                     folder.display()
                 );
             }

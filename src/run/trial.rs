@@ -2,6 +2,7 @@
 
 use super::excerpts::Excerpts;
 use super::timing::Earlier;
+use crate::digest;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
@@ -224,6 +225,7 @@ pub fn report(problem: &Problem, solution: &str, JudgedCase { case, outcome }: &
         time_limit_ms: millis(problem.limits.time.in_force()),
         memory_limit_kib: problem.limits.memory.in_kib(),
         score: outcome.score,
+        input_hash: outcome.score.map(|_| digest::sha256(&case.input.text)[..16].into()),
         group: None,
         effort: outcome.effort,
         sections: Vec::new(),

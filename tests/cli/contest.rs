@@ -66,6 +66,11 @@ fn a_whole_round_needs_no_file_of_settings_written_by_hand() {
     assert!(listener.0.wait().unwrap().success());
     folder.shell("cd b-files && judge test 'cp b.in b.out'").exits(0).says("(1.5 s, 128 MiB)");
     folder.judge("test b-files cat").exits(1).says("no file named b.out");
+    folder
+        .script("b-files/sol", "read line")
+        .judge("test b-files/sol")
+        .exits(1)
+        .says("with its input in b.in and none on");
     folder.shell("cd c-talk && judge test cat").exits(2).says("is interactive, and has no interactor");
 
     let inside = |line: &str| folder.shell(&format!("cd a-twice && {line}"));

@@ -75,13 +75,17 @@ fn the_tests_of_other_solutions_are_not_run() {
     for name in ["A1", "A-2", "B_1", "tests/B/2", "shared"] {
         folder.write(&format!("{name}.in"), "").write(&format!("{name}.ans"), "1");
     }
-    for source in ["A.rs", "B.rs", "C.rs"] {
+    for source in ["A.rs", "B.rs", "B_fast.rs", "C.rs"] {
         folder.write(source, "fn main() { print!(\"1\") }");
     }
     assert_eq!(folder.json("test A.rs").says("left out 2 tests").column("case"), ["A-2", "A1", "shared"]);
     assert_eq!(folder.json("test B.rs").column("case"), ["B_1", "shared", "tests/B/2"]);
+    assert_eq!(folder.json("test B_fast.rs").column("case"), ["B_1", "shared", "tests/B/2"]);
     assert_eq!(folder.json("test C.rs").column("case"), ["shared"]);
     assert_eq!(folder.json("test 'echo 1'").column("case").len(), 5);
+    folder.judge("add -i A.rs -a A.rs").exits(2).says("--name A");
+    folder.judge("add -i A.rs -a A.rs --name A").exits(0).says("A-1.in");
+    folder.judge("test B.rs").exits(0);
 }
 
 #[test]

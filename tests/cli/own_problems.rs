@@ -85,3 +85,13 @@ fn awkward_paths_work_in_every_role_and_in_the_printed_command() {
     }
     assert!(!folder.path("pwned").exists());
 }
+
+#[test]
+fn the_one_problem_whose_tests_lie_beside_judge_toml_needs_no_name() {
+    let folder = Folder::new();
+    folder
+        .write("tests/1.in", "")
+        .write("tests/1.ans", "")
+        .write("judge.toml", "[problems.p]\ntests = 'tests'\nchecker = 'false'");
+    folder.judge("test cat").exits(1).says("p: cat");
+}

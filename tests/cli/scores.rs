@@ -101,3 +101,13 @@ fn strategies_compare_by_their_rolls_with_the_last_releases_results_too() {
     let run = folder.judge(&format!("compare {ROOT}/tests/stored/1/shard-2.json new.json")).exits(0);
     run.says("mean rolls").says("seed-4 WA to AC");
 }
+
+#[test]
+fn half_a_number_is_no_score_and_an_edited_test_has_no_partner() {
+    let folder = Folder::new();
+    let test = r"test 'sh -c cat>&2' --score '^(\d+)'";
+    folder.write("1.in", "2.5").judge(test).exits(3).says("\"2.5\", of which").says("takes only 2");
+    folder.write("1.in", "3").write("2.in", "0").write("old.json", folder.json(test).stdout);
+    folder.write("1.in", "4").write("new.json", folder.json(test).stdout);
+    folder.judge("compare old.json new.json").says("1 case: 0 better").says("scores of zero");
+}

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use layouts::Fit;
 pub use layouts::may_be_test_data;
-pub use owners::{keep_tests_of, owner_among};
+pub use owners::{keep_tests_of, owner_among, owners_in};
 pub use write::{test_with, write_test};
 
 use crate::error::{Result, refuse};
@@ -39,6 +39,10 @@ pub const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
 
 pub fn is_named_for_tests(folder: &Path) -> bool {
     MAIN.iter().any(|name| folder.ends_with(name))
+}
+
+pub fn may_hold_tests(name: &str) -> bool {
+    NESTED.iter().any(|nested| Path::new(nested).starts_with(name))
 }
 
 /// Whether a new file of this name would become a test, or take the place of an answer.
@@ -225,10 +229,20 @@ pub fn source_of(input: &Path) -> Source {
 
 /// What to add to give an input its answer.
 pub fn answer_name(input: &Path) -> String {
-    match Fit::of(input).and_then(|fit| Some(fit.answers().next()?.strip_prefix(&fit.base).ok()?.to_owned()))
-    {
+    match Fit::of(input).and_then(|fit| {
+        Some(
+            fit.answers()
+                .find(|answer| files::folder_of(answer).is_dir() && answer.parent() != input.parent())
+                .or_else(|| fit.answers().next())?
+                .strip_prefix(&fit.base)
+                .ok()?
+                .to_owned(),
+        )
+    }) {
         Some(answer) => answer.to_string_lossy().into_owned(),
-        None if files::has_extension(input, &["prob"]) => "its expected output in cph".into(),
+        None if files::has_extension(input, &["prob"]) => {
+            "the expected output of each of its tests in cph".into()
+        }
         None if files::is_standard_input(input)
             || input.parent().is_some_and(|folder| folder.ends_with("tools/in")) =>
         {

@@ -32,19 +32,41 @@ pub fn owner_among(tests: &[Test], solution: &ProgramSpec) -> Option<String> {
     (tests.iter().any(|test| owns(&stem, test)) || of_cph.len() > 1).then_some(stem)
 }
 
+fn stems_in(folder: &Path, languages: &Languages) -> Result<BTreeSet<String>> {
+    let sources = files::entries(folder)?.into_iter().filter(|path| languages.of_file(path).is_some());
+    Ok(sources.map(|path| stem_of(&path)).filter(|stem| !HELPERS.contains(&stem.as_str())).collect())
+}
+
+/// A1-2 is a test of A1.cpp rather than of A.cpp.
+fn owner_of<'a>(test: &Test, stems: &'a BTreeSet<String>) -> Option<&'a String> {
+    stems.iter().filter(|stem| owns(stem, test)).max_by_key(|stem| stem.len())
+}
+
+/// The names of the solutions that have tests of their own.
+pub fn owners_in(folder: &Path, tests: &[Test], languages: &Languages) -> Result<BTreeSet<String>> {
+    let (stems, of_cph) = (stems_in(folder, languages)?, cph::files_in(folder));
+    Ok(tests
+        .iter()
+        .filter_map(|test| owner_of(test, &stems))
+        .cloned()
+        .chain(of_cph.iter().map(|(source, _)| stem_of(source)))
+        .collect())
+}
+
 /// Leaves out the tests of other solutions, and adds those that cph keeps for this one.
 pub fn keep_tests_of(draft: &mut Draft, solution: &ProgramSpec, languages: &Languages) -> Result<()> {
     let (Some(place), Some(file)) = (&mut draft.test_folder, solution.named_files().pop()) else {
         return Ok(());
     };
-    let (own, of_cph) = (stem_of(&file), cph::files_in(&place.path));
-    let sources = files::entries(&place.path)?.into_iter().filter(|path| languages.of_file(path).is_some());
-    let stems: BTreeSet<_> =
-        sources.map(|path| stem_of(&path)).filter(|stem| !HELPERS.contains(&stem.as_str())).collect();
-    // A1-2 is a test of A1.cpp rather than of A.cpp.
-    let owner = |test: &Test| stems.iter().filter(|stem| owns(stem, test)).max_by_key(|stem| stem.len());
-    let mut owners: BTreeSet<_> = draft.tests.iter().filter_map(owner).cloned().collect();
-    owners.extend(of_cph.iter().map(|(source, _)| stem_of(source)));
+    let (stems, of_cph) = (stems_in(&place.path, languages)?, cph::files_in(&place.path));
+    let (mut owners, stem) = (owners_in(&place.path, &draft.tests, languages)?, stem_of(&file));
+    // B_fast.cpp, with no tests of its own, is another go at B.
+    let is_like = |owner: &&String| {
+        stem.strip_prefix(owner.as_str())
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '-', '.']))
+    };
+    let own = owners.iter().filter(is_like).max_by_key(|owner| owner.len()).unwrap_or(&stem).clone();
+    let owner = |test: &Test| owner_of(test, &stems);
     // With one owner, any other program may be another solution of the same problem.
     let is_among_several = owners.contains(&own) || (owners.len() > 1 && stems.contains(&own));
     let is_others = |test: &mut Test| is_among_several && owner(test).is_some_and(|owner| *owner != own);

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::{Ruling, Said, last_words, of, parse_score};
 use crate::error::Result;
-use crate::files;
 use crate::judging::{Attempt, Bench, Case};
-use crate::problem::{Claim, Pattern, Problem, Role, Tool};
+use crate::problem::{Claim, Pattern, Problem, Protocol, Role, Tool};
 use crate::process::{Command, Finished};
 use crate::toolchain::{PLACEHOLDERS, Program};
 use crate::verdict::{Fault, Reason};
+use crate::{files, text};
+
+const PRINTED_RULING_WARNING: &str = "a checker or interactor printed a rejection, but its exit status accepts, and only that counts; \
+     exit with 1 to reject (43 for Kattis), or give --protocol plain with a --reject that matches the line";
 
 pub struct Call<'a> {
     problem: &'a Problem,
@@ -42,6 +45,8 @@ pub struct Response {
     as_accident: Option<String>,
     claim: Result<Option<Claim>, String>,
     next_input: Option<Vec<u8>>,
+    /// It accepts, and yet has printed what reads as a rejection.
+    is_contradictory: bool,
     /// The program, to begin a sentence.
     subject: String,
 }
@@ -161,6 +166,9 @@ impl<'a> Call<'a> {
             .then(|| death(words.clone().or_else(|| last_words(&finished.output))));
         let mut message = match (ruling, words) {
             (Ruling::Rejects, Some(words)) => format!("the {role} says: {words}"),
+            (Ruling::Rejects, None) if let Some(words) = last_words(printed) => {
+                format!("the {role} says: {words}")
+            }
             (Ruling::Rejects, None) => format!("the {role} rejects it, and does not say why"),
             (_, words) => death(words),
         };
@@ -179,9 +187,33 @@ impl<'a> Call<'a> {
             Some(pattern) => find_score(pattern, &[printed, feedback.as_bytes(), &finished.errors]),
             None => own_claim,
         };
+        let is_contradictory = ruling == Ruling::Accepts
+            && self.problem.reject.is_none()
+            && reads_as_rejection(printed, &finished.errors);
         let remarks = [printed, feedback.as_bytes(), &finished.errors].concat();
-        Ok(Response { ruling, role, message, feedback, remarks, as_accident, claim, next_input, subject })
+        Ok(Response {
+            ruling,
+            role,
+            message,
+            feedback,
+            remarks,
+            as_accident,
+            claim,
+            next_input,
+            is_contradictory,
+            subject,
+        })
     }
+}
+
+fn reads_as_rejection(printed: &[u8], errors: &[u8]) -> bool {
+    let begins = |line: &[u8], words: &[&str]| {
+        let first = line.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+        words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(first))
+    };
+    let mut lines = [printed, errors].into_iter().flat_map(|text| text.split(|&byte| byte == b'\n'));
+    begins(printed, &["wa", "no"])
+        || lines.any(|line| line.starts_with(b"Error:") || begins(line, &["wrong", "incorrect"]))
 }
 
 /// The first group of the last match. An error is the rest of a sentence about who printed the texts.
@@ -190,8 +222,17 @@ pub fn find_score(pattern: &Pattern, texts: &[&[u8]]) -> Result<Option<Claim>, S
     for text in texts.iter().rev() {
         let text = String::from_utf8_lossy(&text[text.len().saturating_sub(SEARCHED)..]);
         if let Some(found) = pattern.0.captures_iter(&text).last() {
-            return parse_score(found.get(1).map_or("", |number| number.as_str()).as_bytes())
-                .map(|points| Some(Claim::Points(points)));
+            let (number, rest) =
+                found.get(1).map_or(("", ""), |number| (number.as_str(), &text[number.end()..]));
+            if let [b'.' | b',' | b'e' | b'E', b'0'..=b'9', ..] | [b'0'..=b'9', ..] = rest.as_bytes() {
+                let whole = format!("{number}{}", rest.split_whitespace().next().unwrap_or_default());
+                return Err(format!(
+                    "gave the score \"{}\", of which '{}' takes only {number}",
+                    text::clip(whole.as_bytes(), 60),
+                    pattern.0
+                ));
+            }
+            return parse_score(number.as_bytes()).map(|points| Some(Claim::Points(points)));
         }
     }
     let last = texts.iter().rev().find_map(|text| last_words(text));
@@ -201,7 +242,14 @@ pub fn find_score(pattern: &Pattern, texts: &[&[u8]]) -> Result<Option<Claim>, S
 
 impl Response {
     /// An interactor that has not listened has had nothing to reject.
-    pub fn before_any_dialogue(mut self) -> Self {
+    pub fn before_any_dialogue(mut self, protocol: Protocol) -> Self {
+        if protocol == Protocol::Plain && self.ruling == Ruling::Accepts {
+            let advice = "if it starts the solution itself, write {solution} where it takes that command";
+            (self.ruling, self.message) = (
+                Ruling::Crashes,
+                format!("{} accepted without reading anything from the solution; {advice}", self.subject),
+            );
+        }
         if let Some(message) = self.as_accident.take() {
             (self.ruling, self.message) = (Ruling::Crashes, format!("before it read anything, {message}"));
         }
@@ -216,6 +264,8 @@ impl Response {
 
     /// Files the response as evidence, and gives its words as a fault.
     pub(in crate::judging) fn record(self, attempt: &mut Attempt, reason: Reason) -> Option<Fault> {
+        attempt.outcome.warning =
+            self.is_contradictory.then_some(PRINTED_RULING_WARNING).or(attempt.outcome.warning);
         let evidence = &mut attempt.outcome.evidence;
         evidence.feedback += &self.feedback;
         (evidence.remarks, evidence.remarks_by) = (self.remarks, Some(self.role));

@@ -13,7 +13,11 @@ pub fn text(comparison: &Comparison, verbose: bool) -> String {
     let Comparison { problem, solutions: [old, new], cases, better, worse, same, unpaired, .. } = comparison;
     let mut text =
         format!("{STRONG}{}{STRONG:#}\n", escape(format!("{problem}: {new} (new) against {old} (old)")));
-    let left_out = if *unpaired > 0 { format!("; {unpaired} more had no partner") } else { String::new() };
+    let left_out = if *unpaired > 0 {
+        format!("; {unpaired} more had no partner with the same input")
+    } else {
+        String::new()
+    };
     let _ = writeln!(
         text,
         "{}: {better} better, {worse} worse, {same} the same{left_out}",
@@ -23,6 +27,13 @@ pub fn text(comparison: &Comparison, verbose: bool) -> String {
         .measure
         .as_ref()
         .map_or("no case that both passed has a score, so only verdicts were compared\n".into(), measure);
+    if let Some([old, new]) = comparison.totals.map(|totals| totals.map(show_score)) {
+        let _ = writeln!(text, "score by groups: {old} to {new}");
+    } else if let [old, new] = comparison.zeros
+        && old + new > 0
+    {
+        let _ = writeln!(text, "scores of zero, which some tools give to an illegal output: {old} to {new}");
+    }
     let most = if verbose { usize::MAX } else { MOST_VERDICTS };
     for (title, changes) in
         [("moved most", &comparison.moved_most), ("changed verdicts", &comparison.changed_verdicts)]
