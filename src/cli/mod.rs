@@ -43,10 +43,11 @@ struct Cli {
 }
 
 const EXAMPLES: &str = "Examples:
-  judge test dice sol.cpp
+  judge test sol.cpp
   judge stress sugoroku ./a.out --seeds 10000
   judge stress sol.cpp --reference brute.py --spec 'n; a[n]; 1 <= n, a <= 1e5'
 
+`judge COMMAND -h` has the flags that a contestant needs, and --help has them all.
 Exit codes: 0 as expected, 1 a solution failed, 2 bad usage or input, 3 judge error";
 
 #[derive(Subcommand)]

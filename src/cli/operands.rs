@@ -1,6 +1,5 @@
 //! `[PROBLEM] SOLUTION`, as `test` and `stress` take them.
 
-use crate::formats::folder;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use clap::ValueHint;
 use super::options::{self, JudgingFlags};
 use crate::config::{Config, FILE_NAME};
 use crate::error::{Result, refuse};
+use crate::formats::folder;
 use crate::problem::Role;
 use crate::run::Named;
 use crate::toolchain::ProgramSpec;

@@ -1,4 +1,3 @@
-use super::watch::{self, Watchable};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,6 +6,7 @@ use clap::value_parser;
 use super::app::App;
 use super::operands::Operands;
 use super::options::{self, JudgingFlags, parse_seed};
+use super::watch::{self, Watchable};
 use crate::error::{Result, refuse};
 use crate::events::{Job, Shard, Stopped};
 use crate::problem::Role;
@@ -38,13 +38,13 @@ pub struct Args {
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// Play this one board against many dice
-    #[arg(long, value_name = "FILE", conflicts_with = "generator")]
+    #[arg(long, value_name = "FILE", conflicts_with = "generator", hide_short_help = true)]
     input: Option<PathBuf>,
     /// Generate from this family only
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["input", "generator"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["input", "generator"], hide_short_help = true)]
     family: Option<String>,
     /// Run every Nth seed, starting with the Kth; see `judge merge`
-    #[arg(long, value_name = "K/N", value_parser = parse_shard, conflicts_with = "duration")]
+    #[arg(long, value_name = "K/N", value_parser = parse_shard, conflicts_with = "duration", hide_short_help = true)]
     shard: Option<Shard>,
     /// Go on after a failure, and group the failures by reason
     #[arg(long)]
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(short, long)]
     watch: bool,
     /// Start every program afresh for every case
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     cold: bool,
     /// Keep each case's output in this folder, as NAME.out
     #[arg(long, value_name = "DIR")]

@@ -4,7 +4,6 @@ use super::app::App;
 use super::operands::Operands;
 use super::options::{JudgingFlags, parse_seed};
 use super::watch::{self, Watchable};
-
 use crate::error::Result;
 use crate::events::{Job, Stopped};
 use crate::process::Launcher;
@@ -32,10 +31,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse_seed)]
     seed: Option<u64>,
     /// With --seed alone, the family that makes the case
-    #[arg(long, value_name = "NAME", requires = "seed", conflicts_with_all = ["case", "input", "generator"])]
+    #[arg(long, value_name = "NAME", requires = "seed", conflicts_with_all = ["case", "input", "generator"], hide_short_help = true)]
     family: Option<String>,
     /// Check only the limits and a clean exit, which needs no answer
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     limits_only: bool,
     /// Stop at the first failure
     #[arg(long)]

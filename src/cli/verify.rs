@@ -1,15 +1,15 @@
-use crate::files;
-use globset::GlobMatcher;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use clap::value_parser;
+use globset::GlobMatcher;
 
 use super::app::App;
 use super::options::JudgingFlags;
 use crate::config::Config;
 use crate::error::{Result, refuse};
 use crate::events::Job;
+use crate::files;
 use crate::formats::{self, built_in};
 use crate::problem::LAST_SEED;
 use crate::run::{self, Named, VerifyOptions};

@@ -1,13 +1,13 @@
 //! Saying whether an input is legal.
 
-use super::jury::files_for;
-use crate::toolchain::Program;
 use std::path::Path;
 
+use super::jury::files_for;
 use super::load::Unloaded;
 use super::{Bench, Case, Defect, Loader, protocol};
 use crate::error::Result;
 use crate::problem::{Input, Role, Tool};
+use crate::toolchain::Program;
 use crate::{files, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! A problem with its own programs built.
 
-use super::made::Made;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::made::Made;
 use super::{Bench, Defect, Loader, Reach, TestData};
 use crate::error::{Error, Result, refuse};
 use crate::problem::{Extras, Mode, Problem, Role, Skip, Supply, Tool, Twins};

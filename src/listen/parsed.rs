@@ -1,6 +1,5 @@
 //! A problem as the extension sends it, and the folder that is made of it. All of it is a stranger's text.
 
-use crate::formats::{built_in, folder};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +10,7 @@ use toml_writer::ToTomlValue;
 use crate::config::FILE_NAME;
 use crate::error::{Error, Result, refuse};
 use crate::files::DraftFolder;
+use crate::formats::{built_in, folder};
 use crate::problem::FileName;
 use crate::text;
 use crate::units::{Size, exact_duration};

@@ -25,8 +25,6 @@ mod warm;
 use std::ffi::OsString;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 pub use child::Child;
 pub use clock::{Clock, Wake};
 pub use echo::{Echo, Line, Listener};
@@ -39,6 +37,7 @@ pub use launcher::Launcher;
 pub use pinned::Pinned;
 pub use proxy::{Caller, Proxy, serve_if_proxy};
 pub use sandbox::Sandbox;
+use serde::{Deserialize, Serialize};
 pub use streams::{Stream, Streams};
 pub use warden::serve_if_warden;
 pub use warm::{Start, Warm};

@@ -26,6 +26,7 @@ mod timing;
 mod totals;
 mod trial;
 mod verify;
+mod verify_options;
 mod warmth;
 mod watched;
 
@@ -38,7 +39,8 @@ pub use pool::Pool;
 pub use repeat::{Invocation, Repeat};
 pub use selection::{SeedChoice, Seeded, TestChoice, Tests};
 pub use single::{Plan, judge_solution};
-pub use verify::{VerifyOptions, verify};
+pub use verify::verify;
+pub use verify_options::VerifyOptions;
 pub use watched::{Look, Watched};
 
 use crate::error::{Error, Result, refuse};

@@ -1,11 +1,11 @@
 //! `--save-outputs`: a file for each case's output.
 
-use crate::formats::folder;
 use std::path::{Path, PathBuf};
 
 use super::Tests;
 use crate::error::{Error, Result, refuse};
 use crate::files;
+use crate::formats::folder;
 use crate::problem::{Problem, Source};
 
 pub struct Outputs<'a>(&'a Path);

@@ -1,17 +1,17 @@
 //! One solution against a sequence of cases.
 
-use super::excerpts::Excerpts;
-use super::timing::Earlier;
-use crate::digest;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
 use super::confirm::Turn;
+use super::excerpts::Excerpts;
 use super::pool::{Pool, Weighed};
+use super::timing::Earlier;
 use super::warmth::Warmth;
 use super::{TestChoice, Tests};
+use crate::digest;
 use crate::error::Result;
 use crate::events::{CaseReport, Started, Stopped};
 use crate::judging::{Bench, Case, JudgedCase, Jury, Outcome};

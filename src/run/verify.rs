@@ -6,41 +6,13 @@ use super::failure::{FailureWriter, advise, source_file};
 use super::preflight::{check_answers, no_tests};
 use super::timing::Earlier;
 use super::trial::{self, CaseResult, Kept, Trial};
-use super::{Journal, Named, Repeat, Runner, TestChoice, promises, timing};
+use super::{Journal, Named, Repeat, Runner, TestChoice, VerifyOptions, promises, timing};
 use crate::error::{Result, refuse};
 use crate::events::{Event, Job, RunInfo, SolutionReport, Stopped, Timing};
 use crate::judging::{Defect, Examiner, JudgedCase, Jury, NotBuilt};
 use crate::problem::{Bound, Expectation, Grade, Listed, Problem, Skip};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
-use globset::GlobMatcher;
-use std::path::{Path, PathBuf};
-
-pub struct VerifyOptions {
-    /// How many generated cases follow the tests.
-    pub seeds: u64,
-    /// A part that cannot be checked is an error, and a gap in a package is a flaw.
-    pub no_skip: bool,
-    /// Every warning is a flaw too.
-    pub strict: bool,
-    /// Only the solutions whose names or folders match one of these, if there are any.
-    pub solutions: Vec<GlobMatcher>,
-}
-
-impl VerifyOptions {
-    fn wants(&self, listed: &Listed) -> bool {
-        let label = Path::new(&listed.program.label);
-        let tails = |path: &Path| {
-            (0..path.iter().count())
-                .map(|skipped| path.iter().skip(skipped).collect())
-                .collect::<Vec<PathBuf>>()
-        };
-        let names: Vec<_> =
-            label.ancestors().flat_map(tails).chain(source_file(&listed.program).map(Into::into)).collect();
-        self.solutions.is_empty()
-            || self.solutions.iter().any(|glob| names.iter().any(|name| glob.is_match(name)))
-    }
-}
 
 struct Verifier<'a, 'j> {
     runner: &'a Runner,
@@ -56,17 +28,7 @@ pub fn verify(
     problems: Vec<Named>,
     options: &VerifyOptions,
 ) -> Result<Stopped> {
-    let listed = || problems.iter().flat_map(|named| &named.problem.solutions);
-    for glob in &options.solutions {
-        if !listed().any(|listed| VerifyOptions { solutions: vec![glob.clone()], ..*options }.wants(listed)) {
-            let known: Vec<_> = listed().map(|listed| listed.program.label.as_str()).collect();
-            refuse!(
-                "--solution {} matches no solution; {}",
-                glob.glob(),
-                crate::text::suggest(glob.glob().glob(), &known)
-            );
-        }
-    }
+    options.check_globs(&problems)?;
     journal.is_strict = options.strict;
     journal.begin(&RunInfo {
         sandbox: runner.conditions.sandbox.is_some(),

@@ -1,10 +1,10 @@
 //! How the user wants a solution built, beyond what its language says.
 
-use crate::error::{Result, refuse};
 use serde::{Deserialize, Serialize};
 
 use super::language::Template;
 use super::{Language, compilers};
+use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

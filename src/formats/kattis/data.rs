@@ -1,6 +1,5 @@
 //! A package's test cases, with the settings that each inherits from its groups.
 
-use super::programs::is_ignored;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::metadata::Metadata;
+use super::programs::is_ignored;
 use super::{Version, default_comparison, read_as_written, scalar, words};
 use crate::error::{Error, Result};
 use crate::problem::{Extras, Source, Test, Worth};

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::Deserialize;
-
 use serde_json::{Map, Value};
 
 use super::{Version, read_as_written, read_yaml, scalar, words};

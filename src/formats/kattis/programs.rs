@@ -1,8 +1,9 @@
 //! Finding a package's programs.
 
-use regex_lite::Regex;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::Version;
 use super::metadata::{Constants, Metadata};

@@ -1,9 +1,14 @@
 //! What a run tells its reporters. Serialized, these types are the JSON of the public contract:
 //! a field may be added, with a default, but never renamed or removed.
 
+mod scores;
+mod story;
+
 use std::collections::BTreeMap;
 
+pub use scores::{CaseScore, GroupReport, Scores, Standing};
 use serde::{Deserialize, Serialize};
+pub use story::{Story, Track, TrackStep};
 
 use crate::error::Error;
 pub use crate::problem::Objective;
@@ -172,31 +177,6 @@ pub struct Effort {
     pub best_expected_rolls: f64,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Story {
-    pub lines: Vec<String>,
-    /// The index of the line where the game was lost, which a shortened story keeps.
-    #[serde(skip)]
-    pub turning_point: Option<usize>,
-    pub track: Option<Track>,
-}
-
-/// A game on a row of squares, counted from 1, as data to draw.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Track {
-    pub start: i32,
-    pub goal: i32,
-    pub faces: Vec<i32>,
-    pub jumps: Vec<i32>,
-    pub dead_ends: Vec<i32>,
-    pub steps: Vec<TrackStep>,
-    pub losing_roll: Option<usize>,
-}
-
-/// The face, where the piece landed, and where it then stood, if on the board.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct TrackStep(pub u8, pub i32, pub Option<i32>);
-
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SolutionReport {
     pub problem: String,
@@ -238,45 +218,6 @@ pub struct TimedRun {
     pub cpu_ms: f64,
     /// It was stopped, so it needs more than that.
     pub stopped: bool,
-}
-
-/// What a solution has earned.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Standing {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub score: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max_score: Option<f64>,
-    /// Each before those that it holds.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<GroupReport>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct GroupReport {
-    pub name: String,
-    /// Null if it was not run.
-    pub verdict: Option<Verdict>,
-    pub score: f64,
-    pub max_score: Option<f64>,
-}
-
-/// The scores of a run's accepted cases.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Scores {
-    pub objective: Objective,
-    pub cases: u64,
-    pub total: f64,
-    pub mean: f64,
-    pub zeros: u64,
-    /// The worst first.
-    pub worst: Vec<CaseScore>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct CaseScore {
-    pub case: String,
-    pub score: f64,
 }
 
 /// A failure, and how to see it again.
@@ -424,26 +365,5 @@ impl Shard {
     /// The seed of this shard's case number `position`, from 0.
     pub fn seed(self, first: u64, position: u64) -> u64 {
         first.saturating_add(self.index - 1).saturating_add(position.saturating_mul(self.of))
-    }
-}
-
-impl Story {
-    /// At most about `most` lines: the start, the turning point and the end.
-    pub fn shortened(mut self, most: usize) -> Self {
-        let total = self.lines.len();
-        if total <= most.saturating_add(2) {
-            return self;
-        }
-        let near_turn =
-            |index: usize| self.turning_point.is_some_and(|turn| (index..index + 3).contains(&turn));
-        let is_kept = |index: usize| index < most / 3 || index >= total - most / 3 || near_turn(index);
-        let numbered: Vec<_> = std::mem::take(&mut self.lines).into_iter().enumerate().collect();
-        for run in numbered.chunk_by(|a, b| is_kept(a.0) == is_kept(b.0)) {
-            match is_kept(run[0].0) || run.len() == 1 {
-                true => self.lines.extend(run.iter().map(|(_, line)| line.clone())),
-                false => self.lines.push(format!("... {} lines more ...", run.len())),
-            }
-        }
-        self
     }
 }
