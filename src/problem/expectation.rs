@@ -127,6 +127,10 @@ impl Requirement {
         self.covers(case) && Grade::of(verdict).is_some_and(|grade| self.required.contains(&grade))
     }
 
+    pub fn forbids(&self, case: &str, verdict: Verdict) -> bool {
+        self.covers(case) && Grade::of(verdict).is_none_or(|grade| !self.permitted.contains(&grade))
+    }
+
     /// Whether no further case could break it.
     pub fn permits_all(&self) -> bool {
         [Ac, Wa, Tle, Rte].iter().all(|grade| self.permitted.contains(grade))

@@ -138,10 +138,8 @@ pub fn required(
     let whole = tests_then_seeds(trial, coverage, if must_pass { seeds } else { 0 }, |mut result| {
         audit.note(journal, &result.report);
         let (case, grade) = (&result.report.case, Grade::of(result.report.verdict));
-        let forbids = |requirement: &&Requirement| {
-            requirement.covers(case) && grade.is_none_or(|grade| !requirement.permitted.contains(&grade))
-        };
-        let broken = requirements.iter().find(forbids).map(|broken| Grade::list(&broken.permitted));
+        let broken = requirements.iter().find(|requirement| requirement.forbids(case, result.report.verdict));
+        let broken = broken.map(|broken| Grade::list(&broken.permitted));
         if let Some(expected) = broken.or(grade.is_none().then(|| "a verdict".into())) {
             audit.blame(result, &expected);
             return Ok(ControlFlow::Break(()));

@@ -12,7 +12,6 @@ use crate::events::{CaseReport, TimedRun, Timing};
 use crate::judging::{Jury, NotBuilt};
 use crate::problem::{Bound, Expectation, Problem, Requirement, TimeLimit};
 use crate::units::{millis, show_duration};
-use crate::verdict::Reason;
 
 /// The limit under which submissions are timed.
 const GENEROUS: Duration = Duration::from_secs(30);
@@ -93,8 +92,9 @@ pub fn settle(runner: &Runner, journal: &mut Journal<'_>, jury: &mut Jury) -> Re
         let mut results = HashMap::new();
         Trial::new(&unlimited, &solution, &runner.pool).run(&tests, |result| {
             journal.step();
-            // Too slow at any limit: that is for `verify` to report.
-            if result.report.reason.is_some_and(Reason::is_slow) {
+            // A run that is not as it should be says nothing of the time needed. `verify` reports it.
+            let CaseReport { case, verdict, .. } = &result.report;
+            if requirements.iter().any(|requirement| requirement.forbids(case, *verdict)) {
                 return Ok(ControlFlow::Break(()));
             }
             timed.slowest = TimedRun::of(&result.report, false).max(timed.slowest.take());

@@ -71,12 +71,20 @@ pub struct Trial<'a> {
     pub warmth: Option<&'a Warmth>,
     pub keeps_outputs: bool,
     pub earlier: Option<&'a Earlier>,
-    /// The same jury with more time. A solution that should be too slow runs under it, to show by how much.
-    pub lenient: Option<&'a Jury>,
+
+    pub lenient: Option<Lenient<'a>>,
     /// Whether each report has the words of the solution and the checker.
     pub shows_words: bool,
     /// A slow verdict has held when run alone, so later ones are believed.
     pub slowness_confirmed: AtomicBool,
+}
+
+/// The same jury with more time. A solution that should be too slow runs under it, to show by how much.
+#[derive(Clone, Copy)]
+pub struct Lenient<'a> {
+    pub jury: &'a Jury,
+    /// Whether one case that uses it all is enough.
+    pub is_needed_once: bool,
 }
 
 /// The cases that run side by side. Its lock lets one run alone.
@@ -157,8 +165,10 @@ impl<'a> Trial<'a> {
         case: Case,
         neighbours: &Neighbours,
     ) -> Result<JudgedCase> {
-        if let Some(lenient) = self.lenient {
-            let mut outcome = neighbours.beside(|| lenient.judge(bench, self.solution, &case))?;
+        if let Some(lenient) = self.lenient.filter(|_| !self.slowness_confirmed.load(Ordering::Relaxed)) {
+            let mut outcome = neighbours.beside(|| lenient.jury.judge(bench, self.solution, &case))?;
+            self.slowness_confirmed
+                .fetch_or(lenient.is_needed_once && outcome.reason() == Some(Reason::Cpu), Ordering::Relaxed);
             let limit = self.jury.problem.limits.time.in_force();
             if outcome.usage.cpu > limit && Verdict::of(outcome.reason()) != Verdict::JudgeError {
                 outcome.fault = Some(Fault::new(

@@ -5,7 +5,7 @@ use super::examination::Examining;
 use super::failure::{FailureWriter, advise, source_file};
 use super::preflight::{check_answers, no_tests};
 use super::timing::Earlier;
-use super::trial::{self, CaseResult, Kept, Trial};
+use super::trial::{self, CaseResult, Kept, Lenient, Trial};
 use super::{Journal, Named, Repeat, Runner, TestChoice, VerifyOptions, promises, timing};
 use crate::error::{Result, refuse};
 use crate::events::{Event, Job, RunInfo, SolutionReport, Stopped, Timing};
@@ -174,15 +174,21 @@ impl Verifier<'_, '_> {
             }
             Expectation::Required { requirements, .. } => {
                 let time = jury.problem.limits.time;
-                let margins = time.margins().filter(|_| {
-                    requirements.iter().any(|requirement| requirement.bound == Some(Bound::Upper))
-                });
+                let upper =
+                    || requirements.iter().filter(|requirement| requirement.bound == Some(Bound::Upper));
+                let (margins, is_needed_once) = (
+                    time.margins().filter(|_| upper().count() > 0),
+                    upper().all(|requirement| requirement.cases.is_none()),
+                );
                 let lenient = margins.map(|margins| {
                     timing::with_limit(jury, time.in_force().mul_f64(margins.below_too_slow.max(1.0)))
                 });
                 let needs_all = wants_score || jury.problem.scoring.groups.is_some();
                 audit::required(
-                    &Trial { lenient: lenient.as_ref(), ..trial },
+                    &Trial {
+                        lenient: lenient.as_ref().map(|jury| Lenient { jury, is_needed_once }),
+                        ..trial
+                    },
                     self.journal,
                     seeds,
                     requirements,

@@ -236,11 +236,16 @@ fn included_and_shipped_files_work_as_in_the_reference_tools() {
 }
 
 #[test]
-fn legacy_python_2_is_told_by_its_text() {
+fn older_dialects_are_told_by_their_text() {
     let folder = sound("");
     folder.write("p/submissions/accepted/old.py", "print raw_input()");
     folder.write("judge.toml", "[languages.python2]\nrun = 'no-such-python {source}'");
     folder.judge("verify p").exits(0).says("old.py: no-such-python is not on the PATH");
+    folder
+        .write("p/submissions/accepted/old.js", "print(readline())")
+        .judge("verify p")
+        .exits(0)
+        .says("spidermonkey");
 }
 
 #[test]
@@ -265,6 +270,16 @@ fn timing_runs_no_test_twice_and_a_settled_submission_stops() {
         "submissions/accepted/cat.sh"
     );
     folder.judge("verify p --solution 'acepted/*'").exits(2).says("matches no solution");
+}
+
+#[test]
+fn a_submission_that_fails_does_not_set_the_limit() {
+    let folder = sound("");
+    folder.script(
+        "p/submissions/accepted/dies.sh",
+        &format!("exec {} burn:450 abort", folder.absolute("actor")),
+    );
+    assert_eq!(folder.json("verify p").exits(1).lines("timing")[0]["limit_ms"], 1000.0);
 }
 
 #[test]

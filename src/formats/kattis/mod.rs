@@ -1,6 +1,7 @@
 //! Kattis problem packages, in the legacy and 2025-09 formats.
 
 mod data;
+mod dialects;
 mod gaps;
 mod groups;
 mod metadata;

@@ -1,11 +1,9 @@
 //! Finding a package's programs.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::Version;
+use super::dialects::older_dialect;
 use super::metadata::{Constants, Metadata};
 use crate::error::{Result, refuse};
 use crate::files;
@@ -137,7 +135,7 @@ impl Programs<'_> {
 
     fn spec(&self, path: &Path, included: Option<PathBuf>) -> ProgramSpec {
         let rewrite = Rewrite { constants: self.constants.0.clone(), included };
-        let language = (self.format == Version::Legacy && is_python_2(path)).then(|| "python2".into());
+        let language = older_dialect(path).filter(|_| self.format == Version::Legacy).map(Into::into);
         ProgramSpec { label: self.label(path), rewrite, language, ..ProgramSpec::of_path(path) }
     }
 }
@@ -165,27 +163,6 @@ fn is_stray(path: &Path) -> bool {
                 path,
                 &["in", "ans", "out", "log", "class", "pyc", "o", "exe", "json", "tex", "pdf", "png"],
             ))
-}
-
-/// Before the format had Python 3, a source needed no first line to say which it is.
-fn is_python_2(path: &Path) -> bool {
-    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)(^|:)[ \t]*print[ \t]+[\w"'>]|^[^#\n]*\b(raw_input|xrange)\("#)
-            .expect("it is a regular expression")
-    });
-    let sources = if path.is_dir() { files::walk(path).unwrap_or_default() } else { vec![path.to_owned()] };
-    let texts = sources
-        .iter()
-        .filter(|source| files::extension_of(source) == "py")
-        .filter_map(|source| std::fs::read(source).ok());
-    texts.map(|text| String::from_utf8_lossy(&text).into_owned()).any(|text| {
-        let first_line = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-        let suits_both = ["xrange =", "raw_input =", "def xrange", "def raw_input", "= raw_input"]
-            .iter()
-            .any(|sign| text.contains(sign) && !text.contains(&format!("{sign}(")));
-        first_line.contains("python2")
-            || (!first_line.contains("python3") && !suits_both && SIGNS.is_match(&text))
-    })
 }
 
 pub fn language_code(source: &Path) -> Option<&'static str> {
