@@ -16,7 +16,8 @@ pub fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     }
     let found = on_path(name)?;
     match manager_of(&found) {
-        Some(manager) => ask_manager(&manager, name).or(Some(found)),
+        // A shim stays behind when no version of its tool is chosen.
+        Some(manager) => ask_manager(&manager, name).or_else(|| version(&found).map(|_| found)),
         None => Some(found),
     }
 }

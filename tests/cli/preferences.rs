@@ -133,3 +133,13 @@ fn init_writes_a_working_problem_in_each_language() {
     );
     folder.judge("verify").exits(0).says("8 of 8 solutions as expected");
 }
+
+#[test]
+fn a_shim_with_no_version_behind_it_is_not_installed() {
+    let folder = expecting("");
+    folder
+        .script(".pyenv/shims/python2", "exit 127")
+        .script(".pyenv/bin/pyenv", "exit 127")
+        .write("a.py2", "");
+    folder.shell("PATH=$PWD/.pyenv/shims:$PATH judge test a.py2").exits(2).says("python2 is not on the PATH");
+}
