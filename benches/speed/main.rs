@@ -42,7 +42,8 @@ fn main() {
                         shell_words::join(&command),
                         "--seeds",
                         seeds,
-                        "-j1"
+                        "-j1",
+                        "--cold"
                     ])
                 },
                 || lab.floor(&[words![mode, seeds, problem], command.clone()].concat(), 1),
