@@ -47,11 +47,13 @@ impl Table {
     }
 
     /// Where the player who takes the next roll stands.
+    #[inline]
     pub fn next_position(&mut self) -> i32 {
         while self.sit_out().is_some() {}
         self.positions[self.player]
     }
 
+    #[inline]
     pub fn play(&mut self, roll: Roll) -> Move {
         let from = self.next_position();
         let to = from + i32::from(roll[0] + roll[1]);

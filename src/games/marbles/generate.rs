@@ -68,18 +68,25 @@ impl Plan {
             }
             let wanted = if round < self.relents { self.wanted[table.player] } else { STARTING_BAG };
             let takes = (bag < wanted) != (wanted < EVERYTHING && draw.percent(self.whims));
-            let choices = [[spend, hole(true)], [hole(true), spend]][usize::from(takes)];
+            let [first, second] = [[spend, hole(true)], [hole(true), spend]][usize::from(takes)];
+            if !is_at_risk(table) {
+                return first.or(second).or(hole(false)).unwrap_or(LOSE);
+            }
             let is_safe = |face: &u8| nobody_wins(table, *face, self.players - 1);
-            let safe = choices.into_iter().chain([hole(false), Some(LOSE)]).flatten().find(is_safe);
+            let safe = [first, second, hole(false), Some(LOSE)].into_iter().flatten().find(is_safe);
             safe.or(hole(true)).unwrap_or(LOSE)
         })
     }
 }
 
+/// Whether anyone could win within a round. Nobody plays twice in one, so it takes a last marble.
+fn is_at_risk(table: &Table) -> bool {
+    table.bags.contains(&1)
+}
+
 /// Whether, after this face, the next `turns` turns can be played without a winner.
 fn nobody_wins(table: &Table, face: u8, turns: usize) -> bool {
-    // Nobody plays twice in these turns, so only a last marble is at risk.
-    if !table.bags.contains(&1) {
+    if !is_at_risk(table) {
         return true;
     }
     let mut after = *table;

@@ -68,7 +68,7 @@ impl Puzzle for Replay {
 
     fn task(&self, _: u64) -> Task<'_> {
         let mut answer = Vec::new();
-        push_line(&mut answer, self.moves().find(|played| played.bag == 0).map(|played| played.player + 1));
+        push_line(&mut answer, [self.winner()]);
         Task::Answer(answer)
     }
 

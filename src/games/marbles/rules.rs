@@ -80,6 +80,11 @@ impl Replay {
         }
     }
 
+    /// Counted from 1.
+    pub fn winner(&self) -> usize {
+        (self.rolls.len() - 1) % self.players + 1
+    }
+
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         let mut table = Table::new(self.players);
         self.rolls.iter().map(move |&face| table.play(face))
