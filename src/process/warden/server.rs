@@ -32,8 +32,11 @@ struct Server {
     shelf: Shelf,
     children: OwnChildren,
     child_signals: OwnedFd,
+    footprint: Footprint,
     /// It has run code that starting and collecting a program does not need.
     has_grown: bool,
+    /// So it has for a warm case, but the next one of those will need that code again.
+    has_served_copies: bool,
 }
 
 /// What runs a case.
@@ -55,7 +58,7 @@ enum Seen {
 }
 
 /// Serves until the judge hangs up.
-pub fn serve(channel: Channel, cell: Option<Cell>, mut footprint: Footprint) -> io::Result<()> {
+pub fn serve(channel: Channel, cell: Option<Cell>, footprint: Footprint) -> io::Result<()> {
     let (spawner, child_signals) = (Spawner::new()?, sys::child_signals()?);
     let mut server = Server {
         channel,
@@ -64,11 +67,13 @@ pub fn serve(channel: Channel, cell: Option<Cell>, mut footprint: Footprint) -> 
         shelf: Shelf::default(),
         children: OwnChildren::open(),
         child_signals,
+        footprint,
         has_grown: true,
+        has_served_copies: false,
     };
     loop {
         if std::mem::take(&mut server.has_grown) {
-            footprint.shed();
+            server.footprint.shed();
         }
         // Any other request was meant for a program that has ended since.
         if let (Request::Start(command, limits, streams), stdio) = server.channel.receive()? {
@@ -149,12 +154,16 @@ impl Server {
             let meter = Meter::new(limits);
             match taken {
                 Ok((place, mut loaded)) => {
+                    self.has_served_copies = true;
                     let begun = loaded.begin(command, warm, stdio);
                     return Ok((begun.map_or(Main::Lost, |()| Main::CopyOf(place, loaded)), meter));
                 }
                 Err(NotLoaded::Lost) => return Ok((Main::Lost, meter)),
                 Err(NotLoaded::Refused) => {}
             }
+        }
+        if std::mem::take(&mut self.has_served_copies) {
+            self.footprint.shed();
         }
         let meter = Meter::new(limits);
         Ok((Main::Process(self.spawner.spawn(command, bounds, &stdio)?), meter))
