@@ -1,7 +1,12 @@
-//! Rebuilds when a file is added to a folder that the binary embeds.
+//! Links the judge at a fixed address.
+//!
+//! It is loaded twice for each command, as itself and as its warden. Relocating it would take a
+//! tenth of the time of judging one case, and add to the least memory that a program can report.
 
 fn main() {
-    for folder in ["problems", "solutions", "templates"] {
-        println!("cargo::rerun-if-changed={folder}");
+    let target = |name: &str| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    if target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bin=judge=-no-pie");
     }
+    println!("cargo::rerun-if-changed=build.rs");
 }

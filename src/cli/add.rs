@@ -13,7 +13,6 @@ use crate::formats::saved::Saved;
 use crate::problem::{FileName, Oracle, Overrides, Problem, Role, Source};
 use crate::{files, run, text};
 
-/// Add a test: the latest failure, a file, or what you type
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge add

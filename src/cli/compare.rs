@@ -4,7 +4,6 @@ use super::app::App;
 use crate::error::{Result, exit};
 use crate::{report, run};
 
-/// Say whether a change helped: two --json results, case by case
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   judge stress sugoroku old.cpp --json > old.json

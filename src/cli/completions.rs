@@ -3,7 +3,6 @@ use clap::CommandFactory;
 use super::app::App;
 use crate::error::{Result, exit};
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"

@@ -10,7 +10,6 @@ use crate::problem::Role;
 use crate::run::{self, SeedChoice};
 use crate::{files, text};
 
-/// Print a seed's input, or write tests for many seeds
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  judge gen dice --seed 7\n  judge gen marbles --seed 1 --seeds 50 --out tests"

@@ -13,7 +13,6 @@ use crate::{embedded, files, text};
 /// The part of a template that goes into judge.toml.
 const ENTRY: &str = "entry.toml";
 
-/// Start a problem of your own, with a spec and small programs to replace
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge init sum --language cpp\n  judge init guess --interactive")]
 pub struct Args {

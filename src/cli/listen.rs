@@ -11,7 +11,6 @@ use crate::listen::{self, Delivery, Parsed, Stored};
 use crate::report::style::{CAUTION, GOOD};
 use crate::text::{self, escape};
 
-/// Take problems from the Competitive Companion browser extension
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  judge listen --once --into round-12")]
 pub struct Args {

@@ -5,7 +5,6 @@ use super::options::ReportFlags;
 use crate::error::Result;
 use crate::events::Job;
 
-/// Join the --json output of shards into one result
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  judge merge shard-1.json shard-2.json --html report.html")]
 pub struct Args {

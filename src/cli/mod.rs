@@ -50,29 +50,50 @@ const EXAMPLES: &str = "Examples:
 `judge COMMAND -h` has the flags that a contestant needs, and --help has them all.
 Exit codes: 0 as expected, 1 a solution failed, 2 bad usage or input, 3 judge error";
 
+// Only the chosen command's flags are built. A doc comment on a group of them would replace its summary.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Run a solution on every test of a problem
     Test(test::Args),
+    /// Build a solution, run it once within the limits, and show what it prints
     Run(run::Args),
+    /// Run a solution on generated cases until one fails, then shrink it
     Stress(stress::Args),
+    /// Reduce an input on which a solution fails
     Shrink(shrink::Args),
+    /// Run a saved failure again, and show it step by step
     Replay(replay::Args),
+    /// Add a test: the latest failure, a file, or what you type
     Add(add::Args),
+    /// Take problems from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// Say whether a change helped: two --json results, case by case
     Compare(compare::Args),
     /// List the problems, with their kinds and limits
     #[command(after_help = "Example:\n  judge list")]
     List,
+    /// Print a problem's statement
     Show(show::Args),
+    /// Play an interactive game yourself
     Play(play::Args),
+    /// Start a problem of your own, with a spec and small programs to replace
     Init(init::Args),
+    /// Check a problem's data and programs, and hold every listed solution to its expected verdict
+    ///
+    /// This runs the problem's code with your rights. --sandbox confines its solutions, but not its
+    /// validators, checkers or generators: verify a stranger's package in a container or virtual machine.
     Verify(verify::Args),
+    /// Print a seed's input, or write tests for many seeds
     Gen(generate::Args),
+    /// Say whether files are legal inputs
     Validate(validate::Args),
+    /// Join the --json output of shards into one result
     Merge(merge::Args),
     /// Say which languages and protections work on this machine
     #[command(after_help = "Example:\n  judge doctor")]
     Doctor,
+    /// Print a shell's completion script
     Completions(completions::Args),
 }
 
@@ -137,9 +158,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_has_an_example_that_parses() {
+    fn every_command_has_its_summary_and_an_example_that_parses() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        for mut command in Cli::command().get_subcommands().cloned() {
+            let summary = command.get_about().cloned();
+            command.build();
+            assert!(summary.is_some() && command.get_about() == summary.as_ref(), "{}", command.get_name());
             let help = command
                 .get_after_help()
                 .unwrap_or_else(|| panic!("{} has no example", command.get_name()))

@@ -13,7 +13,7 @@ use crate::problem::Role;
 use crate::run::Named;
 use crate::toolchain::ProgramSpec;
 
-/// Both are optional to clap, whose own way of leaving out the first allows no flag between them.
+// Both are optional to clap, whose own way of leaving out the first allows no flag between them.
 #[derive(clap::Args, Clone)]
 pub struct Operands {
     /// A built-in or configured name, or a folder [default: the current folder]

@@ -12,7 +12,6 @@ use crate::{files, text, units};
 
 const WIDTH: usize = 80;
 
-/// Play an interactive game yourself
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  judge play sugoroku --seed 4")]
 pub struct Args {

@@ -7,7 +7,6 @@ use crate::events::Job;
 use crate::formats::saved::{Conditions, Saved};
 use crate::run::{self, Plan, Repeat, Runner, Tests};
 
-/// Run a saved failure again, and show it step by step
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge replay\n  judge replay --solution fixed.cpp --html game.html")]
 pub struct Args {

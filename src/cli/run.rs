@@ -18,7 +18,6 @@ use crate::units::{Size, show_millis};
 use crate::verdict::Verdict;
 use crate::{files, text};
 
-/// Build a solution, run it once within the limits, and show what it prints
 #[derive(clap::Args)]
 #[command(
     override_usage = "judge run [OPTIONS] [PROBLEM] <SOLUTION>",

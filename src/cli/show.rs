@@ -3,7 +3,6 @@ use crate::error::{Result, exit, refuse};
 use crate::problem::Statement;
 use crate::{files, text};
 
-/// Print a problem's statement
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  judge show sugoroku")]
 pub struct Args {

@@ -10,7 +10,6 @@ use crate::problem::Role;
 use crate::run::{self, Plan, Repeat, TestChoice, Tests};
 use crate::units::parse_duration;
 
-/// Reduce an input on which a solution fails
 #[derive(clap::Args)]
 #[command(
     override_usage = "judge shrink [OPTIONS] [PROBLEM] <SOLUTION> --input <FILE>",

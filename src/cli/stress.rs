@@ -15,7 +15,6 @@ use crate::units::parse_duration;
 
 const FOUND_UNNAMED: [Role; 2] = [Role::Generator, Role::Reference];
 
-/// Run a solution on generated cases until one fails, then shrink it
 #[derive(clap::Args, Clone)]
 #[command(
     override_usage = "judge stress [OPTIONS] [PROBLEM] <SOLUTION>",

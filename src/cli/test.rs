@@ -9,7 +9,6 @@ use crate::events::{Job, Stopped};
 use crate::process::Launcher;
 use crate::run::{self, Journal, Plan, Repeat, TestChoice, Tests, Watched};
 
-/// Run a solution on every test of a problem
 #[derive(clap::Args, Clone)]
 #[command(
     override_usage = "judge test [OPTIONS] [PROBLEM] <SOLUTION>",
@@ -55,7 +54,7 @@ pub fn run(args: Args, app: &App) -> Result<u8> {
         return watch::run(args, Job::Test, &reports, app);
     }
     if !args.flags.run.sandbox && !args.flags.run.pin {
-        Launcher::warm_up();
+        Launcher::warm_up(&app.cancel);
     }
     app.run(Job::Test, reports, move |app, journal| args.once(app, journal, None))
 }

@@ -11,7 +11,6 @@ use crate::report::style::{BAD, CAUTION, GOOD};
 use crate::run::{self, Legality};
 use crate::text::escape;
 
-/// Say whether files are legal inputs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  judge validate dice --strict tests/1.in tests/2.in")]
 pub struct Args {

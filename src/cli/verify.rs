@@ -14,10 +14,6 @@ use crate::formats::{self, built_in};
 use crate::problem::LAST_SEED;
 use crate::run::{self, Named, VerifyOptions};
 
-/// Check a problem's data and programs, and hold every listed solution to its expected verdict
-///
-/// This runs the problem's code with your rights. --sandbox confines its solutions, but not its
-/// validators, checkers or generators: verify a stranger's package in a container or virtual machine.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge verify\n  judge verify ./my-package --no-skip --junit report.xml")]
 pub struct Args {

@@ -43,29 +43,20 @@ pub struct Launcher {
     _scratch: Option<TempDir>,
 }
 
-/// A warden that has not been told its setup.
-struct Unused {
-    channel: Channel,
-    warden: std::process::Child,
-    cores: u32,
-}
+/// One that was started ahead of need, with no sandbox and no scratch folder.
+static SPARE: Mutex<Option<Launcher>> = Mutex::new(None);
 
-static SPARE: Mutex<Option<Unused>> = Mutex::new(None);
-
-impl Unused {
-    fn start(is_for_sandbox: bool) -> Result<Self> {
-        let (channel, theirs) = Channel::pair().or_machine("open a socket")?;
-        let mut command = std::process::Command::new("/proc/self/exe");
-        command.arg0("warden").arg(WARDEN_ARGUMENT).stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
-        for name in WITHHELD {
-            command.env_remove(name);
-        }
-        if is_for_sandbox {
-            command.env_clear().envs(sandbox::ENVIRONMENT);
-        }
-        command.env("LC_ALL", "C.UTF-8");
-        Ok(Self { channel, warden: command.spawn().or_machine("start a helper process")?, cores: cores() })
+fn warden_command(is_for_sandbox: bool) -> std::process::Command {
+    let mut command = std::process::Command::new("/proc/self/exe");
+    command.arg0("warden").arg(WARDEN_ARGUMENT).stdout(Stdio::null()).stderr(Stdio::null());
+    for name in WITHHELD {
+        command.env_remove(name);
     }
+    if is_for_sandbox {
+        command.env_clear().envs(sandbox::ENVIRONMENT);
+    }
+    command.env("LC_ALL", "C.UTF-8");
+    command
 }
 
 fn cores() -> u32 {
@@ -73,21 +64,31 @@ fn cores() -> u32 {
 }
 
 impl Launcher {
-    /// Starts a warden ahead of need, so that it loads while the judge reads its settings.
-    pub fn warm_up() {
+    /// Starts a warden ahead of need, so that it gets ready while the judge reads its settings.
+    pub fn warm_up(cancel: &Cancel) {
         if let Ok(mut spare) = SPARE.lock() {
-            *spare = Unused::start(false).ok();
+            *spare = Self::with_new_warden(None, None, cancel).ok();
         }
     }
 
     /// `scratch` is removed when the launcher is dropped, or the judge is killed.
     pub fn new(sandbox: Option<&Sandbox>, scratch: Option<TempDir>, cancel: &Cancel) -> Result<Self> {
-        let cores = cores();
-        let spare = || SPARE.lock().ok()?.take_if(|spare| sandbox.is_none() && spare.cores == cores);
-        let Unused { channel, warden, .. } = spare().map_or_else(|| Unused::start(sandbox.is_some()), Ok)?;
+        let is_plain = sandbox.is_none() && scratch.is_none();
+        let spare =
+            SPARE.lock().ok().and_then(|mut spare| spare.take_if(|spare| is_plain && spare.cores == cores()));
+        let Some(mut spare) = spare else { return Self::with_new_warden(sandbox, scratch, cancel) };
+        spare.cancel = cancel.clone();
+        Ok(spare)
+    }
+
+    fn with_new_warden(sandbox: Option<&Sandbox>, scratch: Option<TempDir>, cancel: &Cancel) -> Result<Self> {
+        let (channel, theirs) = Channel::pair().or_machine("open a socket")?;
+        let warden =
+            warden_command(sandbox.is_some()).stdin(theirs).spawn().or_machine("start a helper process")?;
         let setup =
             Setup { sandbox: sandbox.cloned(), scratch: scratch.as_ref().map(|dir| dir.path().into()) };
-        let mut launcher = Self { channel, cancel: cancel.clone(), cores, warden, _scratch: scratch };
+        let mut launcher =
+            Self { channel, cancel: cancel.clone(), cores: cores(), warden, _scratch: scratch };
         launcher.channel.send(&setup).or_machine(REACH_WARDEN)?;
         if sandbox.is_some() {
             launcher.await_sandbox().map_err(|cause| match cancel.check() {

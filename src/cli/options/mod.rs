@@ -178,7 +178,7 @@ pub struct ReportFlags {
     pub html: Option<PathBuf>,
 }
 
-/// All that the commands that judge have in common.
+// All that the commands that judge have in common.
 #[derive(Args, Clone, Default)]
 pub struct JudgingFlags {
     #[command(flatten)]
