@@ -141,6 +141,9 @@ impl<'a> Reader<'a> {
             }
         }
         self.open.pop();
+        if node.children.is_empty() && !node.files.is_empty() && node.name.starts_with("secret/") {
+            self.gaps.push(format!("the group {} has no test", node.name));
+        }
         Ok((!node.children.is_empty()).then_some(Child::Folder(node)))
     }
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::metadata::Metadata;
-use super::programs::{Programs, is_ignored, language_code};
+use super::programs::{Programs, language_code};
 use super::read_as_written;
 use crate::error::Result;
+use crate::files;
 use crate::problem::{Draft, Expectation, Grade, Listed, Promised, Skip};
-use crate::{files, text};
 
 /// The end of a message about missing tests, if a tool has yet to make them.
 pub fn ungenerated(package: &Path) -> &'static str {
@@ -42,6 +42,14 @@ pub fn find(programs: &Programs<'_>, metadata: &Metadata, draft: &mut Draft) -> 
         if let Some(limit) = metadata.code_limit.filter(|limit| size > limit.0) {
             gaps.push(format!("{label} is over the code limit of {limit}, so a contest would refuse it"));
         }
+        if let Expectation::Required { requirements, .. } = &listed.expectation {
+            let idle =
+                requirements.iter().filter(|rule| !draft.tests.iter().any(|test| rule.covers(&test.name)));
+            let patterns = idle.filter_map(|rule| rule.cases.as_ref());
+            gaps.extend(
+                patterns.map(|pattern| format!("`{}` in submissions.yaml matches no test", pattern.glob())),
+            );
+        }
         let code = listed
             .program
             .language
@@ -75,23 +83,5 @@ pub fn find(programs: &Programs<'_>, metadata: &Metadata, draft: &mut Draft) -> 
             .iter()
             .map(|(key, why)| Skip { part: format!("`{key}` in problem.yaml"), why: (*why).into() }),
     );
-    let places = ["data", "submissions", "input_validators"].map(|name| package.join(name));
-    let is_meant =
-        |file: &&std::path::PathBuf| files::has_extension(file, &["in"]) || language_code(file).is_some();
-    let all = files::walk_all(places.into_iter().filter(|place| place.is_dir()))?;
-    let is_left_out = |file: &&std::path::PathBuf| {
-        file.strip_prefix(package).is_ok_and(|inside| inside.ancestors().any(is_ignored))
-    };
-    if let [first, others @ ..] = &all.iter().filter(is_meant).filter(is_left_out).collect::<Vec<_>>()[..] {
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", like {}", text::count(others.len(), "other file"))
-        };
-        draft
-            .examination
-            .remarks
-            .push(format!("{} is ignored{others}, for the format does not allow its name", first.display()));
-    }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod groups;
 mod metadata;
 mod probes;
 mod programs;
+mod strays;
 mod submissions;
 mod yaml;
 
@@ -107,6 +108,7 @@ pub fn load(folder: &Path) -> Result<Draft> {
     draft.included = programs.included();
     draft.solutions = submissions::load(&programs, &metadata, groups.as_ref(), &mut draft.skips)?;
     gaps::find(&programs, &metadata, &mut draft)?;
+    strays::find(&programs, &metadata, &mut draft)?;
     if let Some((root, _)) = groups {
         let is_custom = root.all().iter().any(|group| matches!(group.rule, Rule::Program(_)));
         let grader = is_custom.then(|| programs.grader()).transpose()?;

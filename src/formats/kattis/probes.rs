@@ -6,14 +6,14 @@ use crate::error::Result;
 use crate::problem::{Due, Probe, Source, Subject, Test};
 
 #[derive(Clone, Copy)]
-enum About {
+pub enum About {
     Input,
     Answer,
     Output,
 }
 
 /// The plurals are BAPCtools' older names.
-const FOLDERS: [(&str, About, Due); 9] = [
+pub const FOLDERS: [(&str, About, Due); 9] = [
     ("invalid_input", About::Input, Due::Refusal),
     ("invalid_inputs", About::Input, Due::Refusal),
     ("invalid_answer", About::Answer, Due::Refusal),

@@ -14,7 +14,19 @@ use crate::error::{Error, Result};
 use crate::files::{self, glob};
 use crate::problem::Grade::{self, Ac, Rte, Tle, Wa};
 use crate::problem::{Bound, Expectation, Group, Listed, Objective, Promise, Promised, Requirement, Skip};
+use crate::text;
 
+const KEYS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "permitted",
+    "required",
+    "message",
+    "use_for_time_limit",
+    "score",
+    "authors",
+    "model_solution",
+];
 const ANY: [Grade; 4] = [Ac, Wa, Tle, Rte];
 
 #[derive(Clone, Default, Deserialize)]
@@ -79,8 +91,13 @@ impl Entry {
         for (key, value) in
             self.others.iter().filter(|(key, _)| !matches!(key.as_str(), "authors" | "model_solution"))
         {
-            let nested = Self::deserialize(value)
-                .map_err(|cause| format!("`{key}` is not a known key or a rule for test cases: {cause}"))?;
+            let nested = Self::deserialize(value).map_err(|cause| match value.is_object() {
+                true => format!("in the rule for `{key}`: {cause}"),
+                false => format!(
+                    "`{key}` is not a known key or a rule for test cases; {}",
+                    text::suggest(key, &KEYS)
+                ),
+            })?;
             requirements.extend(nested.requirement(Some(glob(key)?), format));
         }
         Ok(requirements)

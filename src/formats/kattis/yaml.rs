@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Map, Value};
+use serde_saphyr::UserMessageFormatter;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
 use crate::error::{Error, Result};
@@ -20,9 +21,10 @@ pub fn read_yaml<T: DeserializeOwned + Default>(
     }
     let text = prepare(files::read_settings(path)?);
     let parsed: Result<Option<T>, _> = serde_saphyr::from_str(&text);
-    parsed
-        .map(Option::unwrap_or_default)
-        .map_err(|cause| Error::Usage(format!("{}: {cause}", path.display())))
+    parsed.map(Option::unwrap_or_default).map_err(|cause| {
+        let cause = cause.without_snippet().render_with_formatter(&UserMessageFormatter);
+        Error::Usage(format!("{}: {cause}", path.display()))
+    })
 }
 
 /// A YAML value that may be one scalar or a list of them.

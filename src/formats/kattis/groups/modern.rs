@@ -4,10 +4,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::formats::kattis::data::Node;
+use crate::formats::kattis::data::{Child, Node};
 use crate::formats::kattis::metadata::Metadata;
 use crate::formats::kattis::{scalar, words};
 use crate::problem::{Combination, Group, Member, Rule, ScoreRule, VerdictRule, Worth};
+use crate::text;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -55,7 +56,8 @@ fn group(
     defaults: (f64, Aggregation),
     earlier: &mut Vec<String>,
 ) -> Result<Group> {
-    let mut settings: Settings = node.settings(&node.keys(metadata)?)?;
+    let keys = node.keys(metadata)?;
+    let mut settings: Settings = node.settings(&keys)?;
     settings = settings.scoring.take().map_or(settings, |nested| *nested);
     let most = match &settings.max_score {
         Value::Null => defaults.0,
@@ -74,7 +76,10 @@ fn group(
         );
     }
     if aggregation == Aggregation::PassFail && most.is_infinite() {
-        return Err(node.error("a pass-fail group needs a max_score"));
+        let typed =
+            text::nearest("max_score", keys.keys().map(String::as_str).filter(|key| *key != "max_score"));
+        let instead = typed.map(|key| format!(", and this one has `{key}`")).unwrap_or_default();
+        return Err(node.error(format!("a pass-fail group needs a max_score{instead}")));
     }
     let score = if aggregation == Aggregation::Sum { ScoreRule::Sum } else { ScoreRule::Min };
     let has_groups = node.name == "secret" && node.folders().any(|folder| !folder.files.is_empty());
@@ -98,10 +103,14 @@ fn of_groups(
     aggregation: Aggregation,
     earlier: &mut Vec<String>,
 ) -> Result<Group> {
-    if node.folders().filter(|folder| !folder.files.is_empty()).count() < node.children.len() {
-        return Err(
-            node.error("secret/ has groups, so all that is in it must be a folder with a test_group.yaml")
-        );
+    let stray = node.children.iter().find_map(|child| match child {
+        Child::Test(name) => Some(name),
+        Child::Folder(folder) => folder.files.is_empty().then_some(&folder.name),
+    });
+    if let Some(stray) = stray {
+        return Err(node.error(format!(
+            "secret/ has groups, so all that is in it must be a folder with a test_group.yaml, and {stray} is not"
+        )));
     }
     let inner = node.folders().map(|folder| {
         group(folder, metadata, (f64::INFINITY, Aggregation::PassFail), earlier).map(Member::Group)
