@@ -9,6 +9,21 @@ use crate::problem::{
 };
 use crate::toolchain::ProgramSpec;
 use crate::verdict::Verdict;
+use crate::{files, text};
+
+const TAGS: [&str; 11] = [
+    "main",
+    "accepted",
+    "rejected",
+    "failed",
+    "wrong-answer",
+    "presentation-error",
+    "time-limit-exceeded",
+    "time-limit-exceeded-or-accepted",
+    "time-limit-exceeded-or-memory-limit-exceeded",
+    "memory-limit-exceeded",
+    "do-not-run",
+];
 
 /// Of an element with a `<source>`.
 pub fn program(holder: Element<'_>) -> Result<ProgramSpec> {
@@ -32,8 +47,7 @@ pub fn validator_extras(draft: &Draft, testset: Option<&str>, group: Option<&str
         .into_iter()
         .filter_map(|(flag, value)| Some([flag, value?]));
     let arguments: Vec<String> = flags.flatten().map(Into::into).collect();
-    let names =
-        draft.validators.iter().map(|validator| crate::files::name_of(validator.program.label.as_ref()));
+    let names = draft.validators.iter().map(|validator| files::name_of(validator.program.label.as_ref()));
     Extras { args_by_validator: names.map(|name| (name, arguments.clone())).collect(), ..Extras::default() }
 }
 
@@ -111,9 +125,16 @@ fn expectation(tag: &str) -> Option<Expectation> {
 /// The main one also gives the answers that the package does not ship.
 pub fn add_solutions(root: Element<'_>, draft: &mut Draft) -> Result<()> {
     let best = draft.scoring.groups.as_ref().map(|root| root.range[1]);
-    for solution in root.all("assets/solutions/solution") {
+    let solutions = root.items("assets/solutions", "solution")?;
+    draft.examination.remarks.extend(unlisted_solution(root, &solutions));
+    for solution in solutions {
         let (tag, program) = (solution.attribute("tag").unwrap_or_default(), program(solution)?);
         if tag == "main" {
+            if !draft.layers.is_empty() {
+                return Err(
+                    solution.error("a second solution has the tag `main`; tag all but one `accepted`")
+                );
+            }
             draft.layers.push(Overrides { reference: Some(program.clone()), ..Overrides::default() });
         }
         let best = best.filter(|_| ["main", "accepted"].contains(&tag));
@@ -123,7 +144,8 @@ pub fn add_solutions(root: Element<'_>, draft: &mut Draft) -> Result<()> {
             Some(expectation) => draft.solutions.push(Listed { program, expectation, promises }),
             None if tag == "do-not-run" => {}
             None => {
-                draft.skips.push(Skip { part: program.label, why: format!("the tag `{tag}` is unknown") })
+                let why = format!("the tag `{tag}` is unknown; {}", text::suggest(tag, &TAGS));
+                draft.skips.push(Skip { part: program.label, why });
             }
         }
     }
@@ -138,4 +160,14 @@ pub fn add_solutions(root: Element<'_>, draft: &mut Draft) -> Result<()> {
         draft.examination.gaps.push("no solution has the tag `main`".into());
     }
     Ok(())
+}
+
+fn unlisted_solution(root: Element<'_>, solutions: &[Element<'_>]) -> Option<String> {
+    let parts =
+        solutions.iter().flat_map(|solution| [solution.all("source"), solution.all("binary")].concat());
+    let listed: Vec<_> = parts.filter_map(|part| root.file(part.attribute("path")?).ok()).collect();
+    let mut shipped = files::entries(&root.package.join("solutions")).ok()?.into_iter();
+    let file = shipped
+        .find(|file| !listed.contains(file) && !files::has_extension(file, &["desc", "exe", "jar"]))?;
+    Some(format!("{} is ignored, for problem.xml does not list it", file.display()))
 }

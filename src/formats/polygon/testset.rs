@@ -5,8 +5,8 @@ use std::path::Path;
 use super::assets::{program, validator_extras};
 use super::xml::Element;
 use crate::error::Result;
-use crate::files;
 use crate::problem::{Draft, Group, Member, Objective, ScoreRule, Source, Test, Worth};
+use crate::{files, text};
 
 struct Points<'a> {
     test: String,
@@ -16,7 +16,7 @@ struct Points<'a> {
 
 pub fn load(root: Element<'_>, testset: Element<'_>, draft: &mut Draft) -> Result<()> {
     let mut all_points = Vec::new();
-    for (number, stated) in (1..).zip(testset.all("tests/test")) {
+    for (number, stated) in (1..).zip(testset.items("tests", "test")?) {
         let input = testset.numbered("input-path-pattern", number)?;
         let answer = Some(testset.numbered("answer-path-pattern", number)?).filter(|answer| answer.is_file());
         let (name, group) = (files::name_of(&input), stated.attribute("group"));
@@ -46,8 +46,15 @@ pub fn load(root: Element<'_>, testset: Element<'_>, draft: &mut Draft) -> Resul
             draft.tests.len()
         )));
     }
-    let groups = groups(testset, &all_points)?;
+    let next =
+        Some(testset.numbered("input-path-pattern", draft.tests.len() + 1)?).filter(|next| next.exists());
+    let unlisted =
+        next.map(|next| format!("{} is ignored, for problem.xml does not list it", next.display()));
+    draft.examination.remarks.extend(unlisted);
+    let stated = testset.items("groups", "group")?;
+    let groups = groups(testset, &stated, &all_points)?;
     if groups.iter().any(|group| group.range[1] > 0.0) {
+        draft.examination.gaps.extend(mismatches(&stated, &all_points)?);
         draft.scoring.groups = Some(Group::root(groups, &draft.tests));
         draft.scoring.objective = Some(Objective::Max);
     }
@@ -90,29 +97,40 @@ fn add_maker(
 }
 
 /// Each after those that it depends on. Tests with points and no group make one of their own.
-fn groups(testset: Element<'_>, tests: &[Points<'_>]) -> Result<Vec<Group>> {
+fn groups(testset: Element<'_>, stated: &[Element<'_>], tests: &[Points<'_>]) -> Result<Vec<Group>> {
     let mut names: Vec<Option<&str>> = Vec::new();
     for test in tests.iter().filter(|test| test.group.is_some() || test.points > 0.0) {
         names.extend((!names.contains(&test.group)).then_some(test.group));
     }
-    let (stated, mut pending, mut ordered) = (testset.all("groups/group"), Vec::new(), Vec::<Group>::new());
-    for name in names {
+    let (mut pending, mut ordered) = (Vec::new(), Vec::<Group>::new());
+    for &name in &names {
         let own = stated.iter().find(|group| name.is_some() && group.attribute("name") == name);
         let members: Vec<_> = tests.iter().filter(|test| test.group == name).collect();
         let (title, sum) = (name.unwrap_or("tests"), members.iter().map(|test| test.points).sum());
-        let mut group = match own.filter(|group| group.attribute("points-policy") == Some("complete-group")) {
-            Some(own) => {
+        let mut group = match own.and_then(|own| Some((own, own.attribute("points-policy")?))) {
+            Some((own, "complete-group")) => {
                 let tests = members.iter().map(|test| test.test.clone()).collect();
                 Group::of_tests(title, points_of(*own)?.unwrap_or(sum), ScoreRule::Min, tests)
             }
-            None => {
+            Some((own, policy)) if policy != "each-test" => {
+                let advice = text::suggest(policy, &["complete-group", "each-test"]);
+                return Err(own.error(format!("the points-policy `{policy}` is unknown; {advice}")));
+            }
+            _ => {
                 let tests =
                     members.iter().map(|test| Member::Test(test.test.clone(), Worth::UpTo(test.points)));
                 Group::worth(title, sum, ScoreRule::Sum, tests.collect())
             }
         };
-        let needs = own.into_iter().flat_map(|own| own.all("dependencies/dependency"));
-        group.needs = needs.filter_map(|need| need.attribute("group")).map(Into::into).collect();
+        for dependency in own.into_iter().flat_map(|own| own.all("dependencies/dependency")) {
+            let need = dependency.attribute("group").unwrap_or_default();
+            if !names.contains(&Some(need)) {
+                return Err(
+                    dependency.error(format!("the group {title} depends on `{need}`, which has no test"))
+                );
+            }
+            group.needs.push(need.into());
+        }
         pending.push(group);
     }
     while !pending.is_empty() {
@@ -120,12 +138,36 @@ fn groups(testset: Element<'_>, tests: &[Points<'_>]) -> Result<Vec<Group>> {
             group.needs.iter().all(|need| ordered.iter().any(|earlier| earlier.name == *need))
         };
         let Some(next) = pending.iter().position(is_ready) else {
-            return Err(testset.error(format!(
-                "the group {} depends on itself, or on a group with no test",
-                pending[0].name
-            )));
+            return Err(
+                testset.error(format!("the dependencies of the group {} go in a circle", pending[0].name))
+            );
         };
         ordered.push(pending.remove(next));
     }
     Ok(ordered)
+}
+
+/// Where the tests and the list of groups disagree.
+fn mismatches(stated: &[Element<'_>], tests: &[Points<'_>]) -> Result<Vec<String>> {
+    let is_listed = |test: &&Points<'_>| stated.iter().any(|group| group.attribute("name") == test.group);
+    let counts = |test: &&Points<'_>| !stated.is_empty() && (test.group.is_some() || test.points > 0.0);
+    let stray = tests.iter().filter(counts).find(|test| !is_listed(test));
+    let mut gaps = Vec::from_iter(stray.map(|Points { test, group, .. }| match group {
+        Some(group) => format!("test {test} is in the group `{group}`, which <groups> does not list"),
+        None => format!("test {test} has points, and is in no group"),
+    }));
+    for &group in stated {
+        let name = group.attribute("name").unwrap_or_default();
+        let points: Vec<_> =
+            tests.iter().filter(|test| test.group == Some(name)).map(|test| test.points).collect();
+        let sum: f64 = points.iter().sum();
+        match points_of(group)? {
+            _ if points.is_empty() => gaps.push(format!("the group {name} has no test")),
+            Some(own) if own > 0.0 && sum > 0.0 && (own - sum).abs() > 1e-6 * own => {
+                gaps.push(format!("the group {name} is worth {own}, and its tests add up to {sum}"));
+            }
+            _ => {}
+        }
+    }
+    Ok(gaps)
 }

@@ -20,6 +20,16 @@ impl<'a> Element<'a> {
         })
     }
 
+    /// As [`Element::all`], for a list that may hold nothing else.
+    pub fn items(self, list: &str, name: &str) -> Result<Vec<Self>> {
+        let children = self.all(list).into_iter().flat_map(|list| list.node.children());
+        let item = |node: roxmltree::Node<'a, 'a>| match (Self { node, ..self }, node.tag_name().name()) {
+            (item, found) if found == name => Ok(item),
+            (item, found) => Err(item.error(format!("expected <{name}>, found <{found}>"))),
+        };
+        children.filter(roxmltree::Node::is_element).map(item).collect()
+    }
+
     pub fn first(self, path: &str) -> Option<Self> {
         self.all(path).first().copied()
     }
