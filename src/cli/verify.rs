@@ -15,7 +15,7 @@ use crate::problem::LAST_SEED;
 use crate::run::{self, Named, VerifyOptions};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge verify\n  judge verify ./my-package --no-skip --junit report.xml")]
+#[command(after_help = "Examples:\n  judge verify\n  judge verify ./my-package --strict --html report.html")]
 pub struct Args {
     /// [default: those of judge.toml, else the package in this folder, else the built-in ones]
     #[arg(value_name = "PROBLEM", value_hint = clap::ValueHint::DirPath)]

@@ -111,12 +111,21 @@ impl Loader<'_> {
                     &said
                 };
                 let said = protocol::last_words(said).unwrap_or(format!("exit status {code}"));
-                let cause =
-                    format!("the validator {} refuses it: {said}{}", program.label, rules.note(&finished));
+                let (label, note) = (&program.label, rules.note(&finished));
+                let cause = format!("the validator {label} refuses it: {said}{note}{}", unseen_bytes(text));
                 Err(Unloaded::Illegal(Objection { line: None, cause }))
             }
             None => Err(Unloaded::Defect(Defect::of(Role::Validator, program, &finished.fate(), finished))),
         }
+    }
+}
+
+/// What an editor hides, and a validator seldom names.
+fn unseen_bytes(text: &[u8]) -> &'static str {
+    match text {
+        [0xef, 0xbb, 0xbf, ..] => "; it begins with a BOM",
+        _ if text.contains(&b'\r') => "; it has CRLF line ends",
+        _ => "",
     }
 }
 

@@ -7,7 +7,7 @@ use super::jury::build;
 use super::{Attempt, Bench, Case, Jury, NotBuilt, Strictness, Unloaded};
 use crate::error::Result;
 use crate::files;
-use crate::problem::{Due, Grader, Mode, Probe, Protocol, Role, Skip, Subject, Tool};
+use crate::problem::{Due, Grader, Mode, Probe, Protocol, Role, Skip, Source, Subject, Test, Tool};
 use crate::process::Finished;
 use crate::toolchain::{Options, Program, ProgramSpec, Toolchain};
 use crate::verdict::{Fault, Verdict};
@@ -127,6 +127,57 @@ impl<'a> Examiner<'a> {
         let mut attempt = Attempt::of(Finished::unstarted(jury.problem.limits.without_answer()));
         jury.grade(bench, grader, case, output, &mut attempt)?;
         Ok(Response::of_fault(attempt.findings.judge_error.or(attempt.findings.wrong_answer)))
+    }
+
+    /// What the checker has against a case's answer, taken as an output. `None` where nothing is asked.
+    pub fn try_answer(&self, bench: &mut Bench, case: &Case) -> Result<Option<Result<(), String>>> {
+        let is_checked = matches!(self.jury.mode, Mode::Batch { grader: Grader::Checkers(_), .. });
+        if !is_checked || self.jury.problem.passes > 1 || case.answer().is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(match self.grade(self.jury, bench, case, case.answer())? {
+            Response::Accepts => Ok(()),
+            Response::Refuses(why) | Response::Fails(why) => Err(why),
+        }))
+    }
+
+    /// A warning, if no validator has anything against any junk in place of this case's input.
+    pub fn try_junk_inputs(&self, bench: &mut Bench, like: &Case) -> Result<Option<String>> {
+        let loader = self.jury.loader();
+        if loader.supply.validators.is_empty() {
+            return Ok(None);
+        }
+        for (_, junk) in JUNK {
+            let said = loader.admit(bench, &mut like.emptied(), junk.into(), Strictness::Strict);
+            if !matches!(Response::of_validators(said)?, Response::Accepts) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(
+            "input validation accepts every junk input: an empty one, text, huge numbers and bad bytes"
+                .into(),
+        ))
+    }
+
+    /// A warning, if the command that makes a test does not make the same one twice.
+    pub fn try_making_again(&self, bench: &mut Bench, test: &Test) -> Result<Option<String>> {
+        let Source::Made { maker, arguments, file, .. } = &test.source else { return Ok(None) };
+        let Some((first, _)) = self.jury.made.get(&test.name) else { return Ok(None) };
+        let loader = self.jury.loader();
+        let mut again = Case::empty(test);
+        let is_same = match loader.make(bench, maker, arguments, file.as_deref()) {
+            Ok(text) => {
+                loader.parse(&mut again, text, Strictness::Lenient).is_ok() && again.input.text == first
+            }
+            Err(Unloaded::Error(error)) => return Err(error),
+            Err(_) => false,
+        };
+        Ok((!is_same).then(|| {
+            format!(
+                "the generator {maker} does not repeat itself on test {}; seed it from its arguments alone",
+                test.name
+            )
+        }))
     }
 
     /// A warning, if the checker or interactor fails on junk, or accepts all of it.

@@ -175,11 +175,10 @@ pub fn required(
         let covered = || results.iter().filter(|(report, _)| requirement.covers(&report.case));
         audit.complaint = if !covered().any(|(report, _)| requirement.is_met_by(&report.case, report.verdict))
         {
-            Some(format!(
-                "expected {} on some case, and none of {} got it",
-                Grade::list(&requirement.required),
-                covered().count()
-            ))
+            let (wanted, tried) = (Grade::list(&requirement.required), covered().count());
+            let place =
+                requirement.cases.as_ref().map(|cases| format!(" of `{}`", cases.glob())).unwrap_or_default();
+            Some(format!("expected {wanted} on some case{place}, and none of {tried} got it"))
         } else if let Some(message) = requirement
             .message
             .as_ref()

@@ -37,15 +37,38 @@ impl Examining<'_, '_> {
             if let Some(why) = examiner.objection_to_answer(bench, &case)? {
                 refuse!("{}: of the answer of {}, {why}", problem.name, test.name);
             }
-            Ok(Ok(case.input.puzzle.map(|puzzle| puzzle.bounds_reached()).unwrap_or_default()))
+            let as_output =
+                if is_probed(problem, test) { None } else { examiner.try_answer(bench, &case)? };
+            Ok(Ok((case.input.puzzle.map(|puzzle| puzzle.bounds_reached()).unwrap_or_default(), as_output)))
         };
         let checked = self.runner.pool.map(&problem.tests, check, || self.journal.step())?;
-        match checked.into_iter().collect::<Result<Vec<_>, _>>() {
-            Ok(reached) => self.warn_of_bounds(&reached.concat()),
+        let (reached, as_outputs): (Vec<_>, Vec<_>) = match checked.into_iter().collect() {
+            Ok(findings) => findings,
             Err(failed) => return Ok(Some(failed)),
-        }
+        };
+        self.warn_of_bounds(&reached.concat());
+        self.warn_of_answers(&as_outputs);
         duplicates(problem).into_iter().for_each(|warning| self.warn(&warning));
         Ok(None)
+    }
+
+    /// An answer file need not be an output. But if most of them pass as one, the others are suspect.
+    fn warn_of_answers(&mut self, as_outputs: &[Option<Result<(), String>>]) {
+        let tried = || {
+            self.jury
+                .problem
+                .tests
+                .iter()
+                .zip(as_outputs)
+                .filter_map(|(test, said)| Some((test, said.as_ref()?)))
+        };
+        let refused: Vec<_> =
+            tried().filter_map(|(test, said)| Some((&test.name, said.as_ref().err()?))).collect();
+        let total = tried().count();
+        if let Some((first, why)) = refused.first().filter(|_| refused.len() * 2 <= total) {
+            let share = format!("{} of {total} answers", refused.len());
+            self.warn(&format!("{share} would be rejected as an output; on {first}, {why}"));
+        }
     }
 
     fn warn_of_bounds(&mut self, reached: &[usize]) {
@@ -83,6 +106,15 @@ impl Examining<'_, '_> {
         let bench = &mut Bench::new(&self.runner.pool.cancel);
         let cases = self.small_cases(bench)?;
         examiner.try_junk(bench, &self.runner.toolchain, &cases)?.inspect(|warning| self.warn(warning));
+        if let Some(like) = cases.first().filter(|_| !lacks_validator) {
+            examiner.try_junk_inputs(bench, like)?.inspect(|warning| self.warn(warning));
+        }
+        for (name, _) in &problem.supply.makers {
+            let makes = |test: &&Test| matches!(&test.source, Source::Made { maker, .. } if maker == name);
+            if let Some(test) = problem.tests.iter().find(makes) {
+                examiner.try_making_again(bench, test)?.inspect(|warning| self.warn(warning));
+            }
+        }
         Ok(untried.first().map(|first| Skip {
             part: format!("{}, among {}", first.input.display(), text::count(untried.len(), "such test")),
             why: "a program that it is meant for does not run here".into(),
@@ -101,6 +133,12 @@ impl Examining<'_, '_> {
         }
         Ok(cases)
     }
+}
+
+/// Whether the format has a rule of its own for the test's answer as an output.
+fn is_probed(problem: &Problem, test: &Test) -> bool {
+    let Source::Files { input, .. } = &test.source else { return false };
+    problem.examination.probes.iter().any(|probe| probe.input == *input)
 }
 
 /// A link, or a copy in another group, is there on purpose.

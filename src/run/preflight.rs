@@ -51,7 +51,7 @@ pub fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
     let unanswered: Vec<_> = tests.iter().filter_map(Test::unanswered_input).collect();
     match &unanswered[..] {
         [first, others @ ..] if !problem.can_answer() => refuse!(
-            "{} has no answer{}; add {}, give --reference or --checker, or choose other tests with --case",
+            "{} has no answer{}; add {}, give {}, or choose other tests with `judge test --case`",
             first.display(),
             if others.is_empty() {
                 String::new()
@@ -59,6 +59,7 @@ pub fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
                 format!(", like {}", text::count(others.len(), "other input"))
             },
             folder::answer_name(first),
+            if problem.conventions.verbatim_data { "--reference" } else { "--reference or --checker" },
         ),
         _ => Ok(()),
     }

@@ -111,7 +111,7 @@ pub fn settle(runner: &Runner, journal: &mut Journal<'_>, jury: &mut Jury) -> Re
             jury.problem.limits.time = TimeLimit::Derived(limit, margins);
         }
         None => journal.warn(format!(
-            "{} states no time limit and has no accepted submission that runs here, so the limit is {}",
+            "{} states no time limit and no accepted submission passes a test here, so the limit is {}",
             jury.problem.name,
             show_duration(jury.problem.limits.time.in_force())
         )),

@@ -77,6 +77,7 @@ fn an_incomplete_package_is_warned_of_and_fails_on_request() {
             "none of the `languages`",
         ),
         ("put data/invalid_output/a.in 1", "lacks its .ans or .out"),
+        ("put data/secret/g/test_group.yaml '{}'", "the group secret/g has no test"),
     ] {
         let folder = planted(flaw);
         folder.judge("verify p").exits(0).says("warning:").says(words);
@@ -130,11 +131,80 @@ fn a_doubtful_problem_is_warned_of_and_fails_only_if_strict() {
             "",
             "ignored, like 1 other file",
         ),
+        ("script input_validators/number.sh 'exit 42'", "", "accepts every junk input"),
+        (
+            "script output_validator/run 'cmp -s - $1 && exit 42; exit 43'; put data/secret/3.ans 4",
+            "",
+            "1 of 2 answers would be rejected as an output; on secret/3",
+        ),
+        ("mv data/sample data/samples", "", "data/samples is unknown; did you mean `sample`?"),
+        ("put data/invalid-input/1.in 1", "", "did you mean `invalid_input`?"),
+        ("put data/4.in 4", "", "a test goes in data/sample/ or data/secret/"),
+        ("script answer_validator/v.sh 'exit 43'", "", "did you mean `answer_validators`?"),
+        ("put submissions/submissions.yml '{}'", "", "read from submissions/submissions.yaml"),
+        ("put submissions.yaml '{}'", "", "read from submissions/submissions.yaml"),
+        ("put submissions/a.py ''", "", "a submission goes in a folder"),
+        ("put data/secret/test_group.yml '{}'", "", "test_group.yml is ignored"),
+        ("put data/secret/77.yaml '{}'", "", "77.yaml is ignored"),
+        ("put domjudge-problem.ini timelimt=5", "", "did you mean `timelimit`?"),
     ] {
         let folder = planted(flaw);
         folder.judge(&format!("verify p {flags} --no-skip")).exits(0).says(words);
         folder.judge(&format!("verify p {flags} --strict")).exits(1).says(words);
     }
+}
+
+#[test]
+fn an_output_validator_that_is_not_used_is_named_by_test_too() {
+    for (metadata, place, words) in [
+        ("", "output_validators/a.sh", "neither `validation: custom` nor"),
+        ("validation: default", "output_validator/run", "neither `validation: custom` nor"),
+        (MODERN, "output_validater/run", "did you mean `output_validator`?"),
+    ] {
+        let folder = sound(metadata);
+        folder.script(&format!("p/{place}"), "exit 43");
+        folder.judge("test p cat").exits(0).says(words);
+        folder.judge("verify p --strict").exits(1).says(words);
+    }
+}
+
+#[test]
+fn answers_that_are_hints_for_the_checker_are_not_held_to_be_outputs() {
+    let hints = "put data/secret/2.ans hint; put data/secret/3.ans hint";
+    let folder = planted(&format!("script output_validator/run 'cmp -s - $1 && exit 42; exit 43'; {hints}"));
+    folder.judge("verify p --strict").exits(0);
+}
+
+#[test]
+fn a_slip_in_a_file_is_told_in_the_setters_terms() {
+    for (flaw, code, words) in [
+        ("put data/secret/2.in '2\\r'", 2, "it has CRLF line ends"),
+        ("echo 'limits: {}' >> problem.yaml", 2, "limits"),
+        ("put submissions/submissions.yaml 'accepted: {requierd: [AC]}'", 2, "did you mean `required`?"),
+        (
+            "put submissions/submissions.yaml 'accepted: {secret/9: {permitted: [AC]}}'",
+            1,
+            "`secret/9` in submissions.yaml matches no test",
+        ),
+    ] {
+        let run = planted(flaw).judge("verify p").exits(code).says(words);
+        assert!(!run.stderr.contains("<input>") && !run.stderr.contains("Policy"), "{}", run.stderr);
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_python_program_whose_main_file_is_in_doubt_is_pointed_out() {
+    let folder =
+        planted("put submissions/accepted/x/a.py 'print(input())'; put submissions/accepted/x/b.py ''");
+    folder
+        .judge("verify p --strict")
+        .exits(1)
+        .says("starts at a.py, the first by name, which does not import b.py");
+    folder
+        .write("p/submissions/accepted/x/a.py", "import b\nprint(input())")
+        .judge("verify p --strict")
+        .exits(0);
 }
 
 #[test]

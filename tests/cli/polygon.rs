@@ -70,7 +70,8 @@ fn tests_are_made_once_and_answered_by_the_main_solution_and_the_package_is_not_
     let listing = || package.folder.shell("find p -type f | sort | xargs cksum").stdout;
     let (folder, before) = (package.written(), listing());
     folder.judge("verify p --strict").exits(0).says("2 of 2").says("time limit 500 ms");
-    assert_eq!(folder.read("log"), "made\n");
+    // The second time is to see that the generator repeats itself.
+    assert_eq!(folder.read("log"), "made\nmade\n");
     let run = folder.json("test p 'tr 3 4'").exits(1).says("the checker rejects it");
     assert_eq!(run.column("verdict"), ["AC", "AC", "WA"]);
     folder.shell(&run.failure("command")).exits(1);
@@ -131,6 +132,36 @@ fn groups_have_points_policies_and_dependencies() {
 }
 
 #[test]
+fn a_slip_in_the_groups_is_never_silent() {
+    let tests = TESTS.replace("manual\"", "manual\" group=\"a\" points=\"20\"");
+    let dependent = r#"<group name="a"><dependencies><dependency group="z"/></dependencies></group>"#;
+    for (groups, code, words) in [
+        (r#"<group name="b"/>"#, 1, "test 01 is in the group `a`, which <groups> does not list"),
+        (r#"<group name="a"/><group name="b"/>"#, 1, "the group b has no test"),
+        (r#"<group name="a" points="5"/>"#, 1, "is worth 5, and its tests add up to 20"),
+        (r#"<group name="a" points-policy="complete_group"/>"#, 2, "did you mean `complete-group`?"),
+        (dependent, 2, "depends on `z`, which has no test"),
+    ] {
+        let package = Package { tests: tests.clone(), groups, ..Package::new() };
+        package.written().judge("verify p --no-skip").exits(code).says(words);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_listed_and_a_generator_that_varies_are_warned_of() {
+    for (file, body, words) in [
+        ("tests/04", "", "tests/04 is ignored"),
+        ("solutions/more.sh", "", "more.sh is ignored"),
+        ("files/gen.sh", "echo >> \"$0.runs\"; wc -l < \"$0.runs\"", "gen does not repeat itself on test 02"),
+    ] {
+        let package = Package::new();
+        let folder = package.written().script(&format!("p/{file}"), body);
+        folder.judge("verify p").exits(0).says(words);
+        folder.judge("verify p --strict").exits(1);
+    }
+}
+
+#[test]
 fn an_interactive_answer_is_what_the_interactor_writes_of_the_main_solution() {
     let mut package = Package {
         more_assets: r#"<interactor><source path="files/talk.sh"/></interactor>"#,
@@ -150,6 +181,12 @@ fn a_package_that_cannot_be_judged_rightly_is_refused_with_the_cause() {
         ("files/check.sh", "../check.sh", "lies outside the package"),
         (">3<", ">4<", "counts 4 tests, and lists 3"),
         ("</problem>", "", "problem.xml"),
+        ("</solutions>", "<soluton/></solutions>", "expected <solution>, found <soluton>"),
+        (
+            "</solutions>",
+            r#"<solution tag="main"><source path="files/gen.sh"/></solution></solutions>"#,
+            "a second solution",
+        ),
     ] {
         let package = Package::new();
         let xml = package.written().read("p/problem.xml");

@@ -15,7 +15,9 @@ impl Convention for Testlib {
     fn note(&self, finished: &Finished) -> &'static str {
         match finished.exit_code() {
             Some(7) => " (points, but standard error does not begin `points NUMBER`)",
-            Some(42 | 43) => " (for a Kattis validator, add --protocol kattis)",
+            Some(42 | 43) => {
+                " (testlib accepts with 0 and rejects with 1; for a Kattis validator that you name, add --protocol kattis)"
+            }
             _ => "",
         }
     }
