@@ -1,6 +1,7 @@
 //! Building, timing and comparing, in a scratch folder.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -67,6 +68,15 @@ impl Lab {
 
     pub fn copy(&self, source: &str, name: &str) {
         fs::copy(self.source(source), self.create(name)).unwrap();
+    }
+
+    /// A copy of a Python source that can be started by its path.
+    pub fn as_executable(&self, source: &str) -> String {
+        let (path, text) =
+            (self.create(&source.replace('/', "-")), fs::read_to_string(self.source(source)).unwrap());
+        fs::write(&path, format!("#!{PYTHON}\n{text}")).unwrap();
+        fs::set_permissions(&path, Permissions::from_mode(0o755)).unwrap();
+        path.to_string_lossy().into_owned()
     }
 
     fn command(&self, program: &str, arguments: &[String]) -> Command {

@@ -1,8 +1,9 @@
-//! The judge against a bare spawn loop, and against oj and BAPCtools where they are installed.
+//! The judge against a bare spawn loop, and against oj, BAPCtools and stressed where they are installed.
 //!
 //!     cargo bench --bench speed [-- WORDS]     only the rows whose name contains WORDS
 
 mod lab;
+mod peers;
 mod warm;
 
 use lab::{Lab, PYTHON, Target, words};
@@ -138,55 +139,5 @@ fn main() {
         [10_000, 1000].map(|seeds| words!["stress", "marbles", trivial, "--seeds", seeds, "-j1", "--cold"]),
     );
     warm::compare(&lab, &trivial);
-    against_peers(&lab, &trivial);
-}
-
-/// Each tool judges the same tests in its own layout, one case at a time, with its builds cached.
-fn against_peers(lab: &Lab, trivial: &str) {
-    let write_tests = |folder: &str, answers: &str| {
-        for test in 1..=1000 {
-            lab.write(&format!("{folder}/{test:04}.in"), &format!("9 {test}\n"));
-            lab.write(&format!("{folder}/{test:04}.{answers}"), &format!("{}\n", (test - 1) % 9 + 1));
-        }
-    };
-    let package = |number: u32, name: &str, kind: &str, solution: &str| {
-        let metadata = "problem_format_version: 2025-09\nname: Bench\nlimits:\n  time_limit: 1.0\n";
-        let uuid = format!("00000000-0000-4000-8000-{number:012}");
-        lab.write(&format!("{name}/problem.yaml"), &format!("{metadata}uuid: {uuid}\ntype: {kind}\n"));
-        lab.write(&format!("{name}/statement/problem.en.tex"), "\\problemname{Bench}\n");
-        lab.copy(
-            &format!("benches/speed/programs/{solution}"),
-            &format!("{name}/submissions/accepted/solution.c"),
-        );
-        write_tests(&format!("{name}/data/secret"), "ans");
-    };
-    write_tests("small-oj", "out");
-    package(1, "small", "pass-fail", "trivial.c");
-    package(2, "games", "interactive", "echo.c");
-    lab.copy("benches/speed/programs/interactor.c", "games/output_validator/interactor.c");
-
-    let folder = || lab.judge(&words!["test", "small-oj", trivial, "-j1"]);
-    let bapc = |name: &str| {
-        lab.time(
-            "bt",
-            &words![
-                "run",
-                "--problem",
-                name,
-                "--no-generate",
-                "--no-test-case-sanity-checks",
-                "--no-bar",
-                "--jobs",
-                1
-            ],
-        )
-    };
-    lab.compare_with_peer("1000 small tests against oj", "oj", 2.0, folder, || {
-        lab.time("oj", &words!["test", "-c", trivial, "-d", "small-oj", "--gnu-time", "time"])
-    });
-    lab.compare_with_peer("1000 small tests against BAPCtools", "bt", 10.0, folder, || bapc("small"));
-    let games = || lab.judge(&words!["test", "games", "games/submissions/accepted/solution.c", "-j1"]);
-    lab.compare_with_peer("1000 games with an interactor against BAPCtools", "bt", 5.0, games, || {
-        bapc("games")
-    });
+    peers::compare(&lab, &trivial, &generator);
 }
