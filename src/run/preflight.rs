@@ -48,17 +48,20 @@ pub fn no_tests(problem: &Problem) -> Error {
 }
 
 pub fn check_answers(problem: &Problem, tests: &[Test]) -> Result<()> {
-    let unanswered: Vec<_> = tests.iter().filter_map(Test::unanswered_input).collect();
+    let unanswered: Vec<_> = tests.iter().filter_map(|test| Some((test, test.unanswered_input()?))).collect();
     match &unanswered[..] {
-        [first, others @ ..] if !problem.can_answer() => refuse!(
+        [(test, input), others @ ..] if !problem.can_answer() => refuse!(
             "{} has no answer{}; add {}, give {}, or choose other tests with `judge test --case`",
-            first.display(),
+            match test.source {
+                Source::Given { .. } => format!("{} in {}", test.name, input.display()),
+                _ => input.display().to_string(),
+            },
             if others.is_empty() {
                 String::new()
             } else {
                 format!(", like {}", text::count(others.len(), "other input"))
             },
-            folder::answer_name(first),
+            folder::answer_name(input),
             if problem.conventions.verbatim_data { "--reference" } else { "--reference or --checker" },
         ),
         _ => Ok(()),

@@ -101,4 +101,7 @@ fn cph_keeps_tests_and_limits_for_each_source() {
     folder.judge("test a_b.rs").exits(0).says("(3 s,").says("1 AC");
     folder.shell(&folder.json("test c.rs").exits(1).failure("command")).exits(1).says("expected 2, got 1");
     folder.judge("test d.rs").exits(2).says("those here are of other solutions (a_b, c)");
+    let unanswered = r#"{"tests":[{"input":"1","output":"1"},{"input":"2","output":""}]}"#;
+    folder.write(".cph/.d.rs_0123abcd.prob", unanswered);
+    folder.judge("test d.rs").exits(2).says("cph-2 in .cph/.d.rs_0123abcd.prob has no answer; add its");
 }

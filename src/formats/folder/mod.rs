@@ -240,9 +240,7 @@ pub fn answer_name(input: &Path) -> String {
         )
     }) {
         Some(answer) => answer.to_string_lossy().into_owned(),
-        None if files::has_extension(input, &["prob"]) => {
-            "the expected output of each of its tests in cph".into()
-        }
+        None if files::has_extension(input, &["prob"]) => "its expected output in cph".into(),
         None if files::is_standard_input(input)
             || input.parent().is_some_and(|folder| folder.ends_with("tools/in")) =>
         {
