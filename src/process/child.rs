@@ -176,7 +176,7 @@ impl<'a> Child<'a> {
     /// has printed nothing new.
     pub fn inspect(&mut self) -> Result<Activity> {
         let had_unread_input = self.has_unread_input();
-        Ok(match self.observe()? {
+        Ok(match self.observe(Vec::new())? {
             Activity::Stuck | Activity::Reading | Activity::Unseen if had_unread_input => Activity::Sleeping,
             Activity::Stuck | Activity::Reading if self.input.is_none() => Activity::Sleeping,
             Activity::Blocked => Activity::Sleeping,
@@ -184,13 +184,13 @@ impl<'a> Child<'a> {
         })
     }
 
-    /// What it is doing, whatever the state of its input.
-    pub fn observe(&mut self) -> Result<Activity> {
+    /// What it is doing, whatever the state of its input. A tool is `Reading` the `relayed` pipes too.
+    pub fn observe(&mut self, relayed: Vec<String>) -> Result<Activity> {
         if self.has_ended() || self.stopping {
             return Ok(Activity::Running);
         }
         let printed = self.output.len();
-        self.launcher.channel.send(&Request::Inspect).or_machine(REACH_WARDEN)?;
+        self.launcher.channel.send(&Request::Inspect(relayed)).or_machine(REACH_WARDEN)?;
         let activity = loop {
             match self.receive()? {
                 Some(activity) => break activity,

@@ -35,8 +35,9 @@ pub enum Request {
     Mapped,
     /// Comes with the program's three standard descriptors.
     Start(Box<Command>, Limits, Streams),
-    /// Answered by `Seen`, unless `Ended` is already on its way.
-    Inspect,
+    /// Answered by `Seen`, unless `Ended` is already on its way. It lists the pipes by which a tool hears the
+    /// solution, as /proc names them.
+    Inspect(Vec<String>),
     Stop(Stop),
 }
 

@@ -166,6 +166,16 @@ impl Caller {
                 .any(|output| ioctl_fionread(output).is_ok_and(|unread| unread > 0))
     }
 
+    /// What /proc calls the stream by which the tool hears the solution, until that is closed.
+    pub fn output_name(&self) -> Option<String> {
+        let name = std::fs::read_link(format!("/proc/self/fd/{}", self.output.as_ref()?.as_raw_fd())).ok()?;
+        Some(name.to_string_lossy().into_owned())
+    }
+
+    pub fn bytes_sent(&self) -> usize {
+        self.sent
+    }
+
     pub fn close_output(&mut self) {
         (self.output, self.is_full) = (None, false);
     }

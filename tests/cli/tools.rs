@@ -130,6 +130,29 @@ fn race_prone_solutions_get_one_verdict_under_a_tool() {
 }
 
 #[test]
+fn a_tool_that_pauses_before_it_rejects_has_not_asked_for_more() {
+    for pause in ["sleep 0.4", "nothing=$(sleep 0.4)"] {
+        let folder = with_tool(&ASKS_ONCE.replace("echo \"bad reply", &format!("{pause}; echo \"bad reply")));
+        for steps in ["say:wrong", "say:wrong abort"] {
+            let run = folder.json(&format!("test './actor {steps}' {HOSTED}"));
+            assert_eq!(run.verdict(), "WA rejected", "{pause}: {steps}");
+        }
+    }
+}
+
+#[test]
+fn a_tool_hears_of_the_end_though_a_timer_runs_or_it_only_polls() {
+    let polls = "until dd iflag=nonblock status=none <&4 > \"$dir/reply\" 2>&1; do sleep 0.5; done; false";
+    for reading in ["sleep 30 & read reply <&4", polls] {
+        let folder = with_tool(&ASKS_ONCE.replace("read reply <&4", reading));
+        for (steps, verdict) in [("lines:1", "WA early-exit"), ("lines:1 abort", "RE signal")] {
+            let run = folder.json(&format!("test './actor {steps}' {HOSTED}"));
+            assert_eq!(run.verdict(), verdict, "{reading}: {steps}");
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs g++ and python3"]
 fn a_grader_is_built_with_the_solution_in_its_language() {
     let folder = Folder::new();

@@ -23,6 +23,8 @@ use crate::toolchain::Program;
 use crate::verdict::{Fault, Reason};
 
 const SOON: Duration = Duration::from_micros(150);
+/// A tool that only sleeps may be looking for more output between its naps.
+const SLEEPER_PATIENCE: Duration = Duration::from_secs(2);
 
 pub fn run(
     jury: &Jury,
@@ -186,7 +188,7 @@ impl Host<'_> {
         }
     }
 
-    /// True if anything came from the tool, or ended.
+    /// True if anything came from the tool, went to it, or ended.
     fn forward(&mut self) -> Result<bool> {
         let (command, sandbox, limits) = self.solution;
         let mut has_news = false;
@@ -208,7 +210,8 @@ impl Host<'_> {
 
     /// True if it has changed something.
     fn on_quiet(&mut self, span: Duration) -> Result<bool> {
-        let asking = self.tool.observe()?;
+        let outputs = self.sessions.iter().filter_map(|session| session.caller.output_name()).collect();
+        let asking = self.tool.observe(outputs)?;
         // It may have spoken just before it went to sleep.
         if self.forward()? {
             return Ok(true);
@@ -219,7 +222,17 @@ impl Host<'_> {
             is_blocked
                 || (asking != Activity::Running && (!session.has_failed() || self.unsure > UNSEEN_PATIENCE))
         };
-        if self.sessions.iter_mut().any(|session| may_be_told(session) && session.pass_on_an_ending()) {
+        let wants_more = match asking {
+            Activity::Stuck | Activity::Blocked | Activity::Reading => true,
+            Activity::Unseen => self.unsure > UNSEEN_PATIENCE,
+            Activity::Sleeping => self.unsure > SLEEPER_PATIENCE,
+            Activity::Running => false,
+        };
+        if self
+            .sessions
+            .iter_mut()
+            .any(|session| may_be_told(session) && session.pass_on_an_ending(wants_more))
+        {
             return Ok(true);
         }
         let doings = self.sessions.iter_mut().map(Session::inspect).collect::<Result<Vec<_>>>()?;

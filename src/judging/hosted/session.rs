@@ -62,8 +62,9 @@ impl<'a> Session<'a> {
         !self.is_backed_up || self.heard.len() < MOST_UNSENT
     }
 
-    /// Passes on all that can be, but no ending. True if anything came from the tool, or ended.
+    /// Passes on all that can be, but no ending. True if anything came from the tool, went to it, or ended.
     pub fn forward(&mut self) -> Result<bool> {
+        let sent = self.caller.bytes_sent();
         let mut has_news = self.listens() && self.caller.hear(&mut self.heard);
         if let Some(child) = &mut self.child {
             self.is_backed_up = !child.send(&self.heard)?;
@@ -86,14 +87,15 @@ impl<'a> Session<'a> {
             (self.finished, has_news) = (Some(child.finish()?), true);
         }
         self.finished.iter().for_each(|finished| _ = self.caller.send(&finished.output));
-        Ok(has_news)
+        Ok(has_news || self.caller.bytes_sent() > sent)
     }
 
     /// Tells a waiting tool or solution of one ending of the other's, if there is one to tell.
     ///
     /// The tool learns first that the solution has exited, and always with 0. So if it then rejects
-    /// without reading on, that is about what the solution said.
-    pub fn pass_on_an_ending(&mut self) -> bool {
+    /// without reading on, that is about what the solution said. Unless it `wants_more`, it may still be
+    /// thinking that over.
+    pub fn pass_on_an_ending(&mut self, wants_more: bool) -> bool {
         self.is_dismissed |= self.caller.was_killed();
         let input_has_ended = self.caller.has_closed_input() && !self.is_backed_up && !self.is_dismissed;
         if let Some(child) = self.child.as_mut().filter(|_| input_has_ended && !self.has_passed_input_end) {
@@ -110,11 +112,16 @@ impl<'a> Session<'a> {
         if !is_over || self.end != End::Untold || (is_listening && self.caller.has_unread_output()) {
             return false;
         }
-        self.end = match is_listening {
+        let end = match is_listening {
             false => End::Unheard,
             true if self.caller.has_closed_input() => End::Awaited,
             true => End::Early,
         };
+        let shifts_blame = end == End::Early || (end == End::Awaited && self.has_failed());
+        if shifts_blame && self.caller.is_piped() && !wants_more {
+            return false;
+        }
+        self.end = end;
         self.caller.close_output();
         true
     }

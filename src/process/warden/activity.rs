@@ -27,6 +27,8 @@ const JVM_HOUSEKEEPERS: [&str; 10] = [
 enum Wait {
     /// Blocked reading the program's input.
     Input,
+    /// Blocked reading what the judge relays to a tool.
+    Relayed,
     /// Polling with no timeout, where only the input or a sibling can end the poll.
     Poll,
     /// Only another thread or process of the program can wake it.
@@ -51,12 +53,14 @@ struct Scene<'a> {
     family: &'a Family,
     /// What /proc calls the program's input.
     input: String,
+    /// The same, for the pipes by which a tool hears the solution.
+    relayed: &'a [String],
     /// A wait this long outlasts the wall limit, even if it began with the program.
     horizon: Duration,
 }
 
-pub fn observe(family: &Family, input_inode: u64, horizon: Duration) -> Activity {
-    let scene = Scene { family, input: format!("pipe:[{input_inode}]"), horizon };
+pub fn observe(family: &Family, input_inode: u64, relayed: &[String], horizon: Duration) -> Activity {
+    let scene = Scene { family, input: format!("pipe:[{input_inode}]"), relayed, horizon };
     let Some(sleepers) = snapshot(&scene) else { return Activity::Running };
     let any = |wait| sleepers.iter().any(|sleeper| sleeper.wait == wait);
     let may_wake =
@@ -70,7 +74,7 @@ pub fn observe(family: &Family, input_inode: u64, horizon: Duration) -> Activity
             true => Activity::Blocked,
             false => Activity::Running,
         }
-    } else if any(Wait::Input) {
+    } else if any(Wait::Input) || any(Wait::Relayed) {
         Activity::Reading
     } else if any(Wait::Unknown) || any(Wait::Poll) {
         Activity::Unseen
@@ -100,6 +104,12 @@ fn snapshot(scene: &Scene<'_>) -> Option<Vec<Sleeper>> {
                 },
                 _ => Wait::Timer,
             };
+            // A thread that wakes or ends between two reads of /proc has hidden nothing.
+            if wait == Wait::Unknown
+                && thread.status().is_none_or(|now| (now.state, now.switches) != ('S', status.switches))
+            {
+                return None;
+            }
             sleepers.push(Sleeper { thread, switches: status.switches, wait });
         }
     }
@@ -144,6 +154,7 @@ fn classify(call: &SystemCall, thread: &Thread, scene: &Scene<'_>) -> Wait {
     match call.number {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice => match thread.descriptor(first) {
             Some(target) if target == scene.input => Wait::Input,
+            Some(target) if scene.relayed.contains(&target) => Wait::Relayed,
             Some(target) if target.starts_with("pipe:") => Wait::Sibling,
             Some(target) if std::fs::metadata(&target).is_ok_and(|file| file.file_type().is_fifo()) => {
                 Wait::NamedPipe

@@ -219,10 +219,13 @@ impl Server {
                 return Ok(Seen::Ended(Status::Stopped(Stop::OverLimit)));
             }
             if requested {
-                if let Request::Stop(why) = self.channel.receive()?.0 {
-                    return Ok(Seen::Ended(Status::Stopped(why)));
-                }
-                let activity = activity::observe(&family, input_inode, meter.age() + meter.limits.wall());
+                let relayed = match self.channel.receive()?.0 {
+                    Request::Stop(why) => return Ok(Seen::Ended(Status::Stopped(why))),
+                    Request::Inspect(relayed) => relayed,
+                    _ => Vec::new(),
+                };
+                let horizon = meter.age() + meter.limits.wall();
+                let activity = activity::observe(&family, input_inode, &relayed, horizon);
                 self.channel.send(&Reply::Seen { activity, cpu: meter.cpu() })?;
             }
         }
