@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use tempfile::TempDir;
 
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_ARGUMENT};
-use super::{Activity, Child, Clock, Command, Finished, Limits, Sandbox, Streams, Wake, sandbox};
+use super::{Child, Command, Finished, Limits, Sandbox, Streams, sandbox};
 use crate::cancel::Cancel;
 use crate::error::{Error, OrMachine, Result};
 
@@ -146,22 +146,10 @@ impl Launcher {
         limits: Limits,
         input: &[u8],
         streams: &Streams,
-        mut meanwhile: impl FnMut(),
+        meanwhile: impl FnMut(),
     ) -> Result<Finished> {
         let mut child = Child::start(self, command, limits, input, Some(streams))?;
-        let mut clock = Clock::start();
-        while !child.has_ended() {
-            if child.send(input)? {
-                child.close_input();
-            }
-            if let Wake::Quiet(span) = clock.wait(&mut [&mut child])? {
-                meanwhile();
-                child.echo_output_file()?;
-                if child.inspect()? != Activity::Running {
-                    child.charge_idle(span)?;
-                }
-            }
-        }
+        child.see_out(input, meanwhile)?;
         child.finish()
     }
 }

@@ -141,6 +141,16 @@ fn a_tool_that_pauses_before_it_rejects_has_not_asked_for_more() {
 }
 
 #[test]
+fn a_crash_stands_though_the_tool_has_ended_first() {
+    let test = |tool: &str, steps: &str| with_tool(tool).json(&format!("test './actor {steps}' {HOSTED}"));
+    assert_eq!(test(ASKS_ONCE, "mute:sleep:500,abort").verdict(), "RE signal");
+    assert_eq!(test(ASKS_ONCE, "mute:drain").verdict(), "WA early-exit");
+    let hasty = ASKS_ONCE.replace("exec 3>&-; wait", "");
+    assert_eq!(test(&hasty, "echo:1 sleep:20 abort").verdict(), "RE signal");
+    assert_eq!(test(&hasty, "echo:1 sleep:30000").verdict(), "AC");
+}
+
+#[test]
 fn a_tool_hears_of_the_end_though_a_timer_runs_or_it_only_polls() {
     let polls = "until dd iflag=nonblock status=none <&4 > \"$dir/reply\" 2>&1; do sleep 0.5; done; false";
     for reading in ["sleep 30 & read reply <&4", polls] {

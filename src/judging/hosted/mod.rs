@@ -151,7 +151,7 @@ impl Host<'_> {
             if self.tool.has_ended() && !has_accepted {
                 has_accepted = self.tool.so_far().is_some_and(|ended| call.accepts(&ended));
                 if !has_accepted {
-                    return Ok(());
+                    return self.sessions.iter_mut().try_for_each(Session::await_told_end);
                 }
                 self.sessions.iter_mut().for_each(|session| session.is_dismissed = true);
             }
@@ -235,7 +235,8 @@ impl Host<'_> {
         {
             return Ok(true);
         }
-        let doings = self.sessions.iter_mut().map(Session::inspect).collect::<Result<Vec<_>>>()?;
+        let doings =
+            self.sessions.iter_mut().map(|session| session.inspect(span)).collect::<Result<Vec<_>>>()?;
         let live = || doings.iter().flatten();
         if is_blocked && live().next().is_some() && live().all(|doing| *doing == Activity::Stuck) {
             // The one that was spoken to last owes the reply.

@@ -8,6 +8,8 @@ use crate::process::{Activity, Caller, Child, Finished, Stop};
 
 /// Beyond this much that the solution has not taken, the tool is left to block.
 const MOST_UNSENT: usize = 1 << 20;
+/// A dismissed solution may be waiting only for the disk, on its way to a crash.
+const GRACE: Duration = Duration::from_millis(250);
 
 pub struct Session<'a> {
     pub caller: Caller,
@@ -24,6 +26,8 @@ pub struct Session<'a> {
     pub was_reading: bool,
     /// The tool has killed its proxy, or has ended.
     pub is_dismissed: bool,
+    /// How long it has been idle since then.
+    lingered: Duration,
     has_passed_input_end: bool,
     pub end: End,
 }
@@ -53,6 +57,7 @@ impl<'a> Session<'a> {
             spoke_last: false,
             was_reading: false,
             is_dismissed: false,
+            lingered: Duration::ZERO,
             has_passed_input_end: false,
             end: End::Untold,
         }
@@ -117,7 +122,8 @@ impl<'a> Session<'a> {
             true if self.caller.has_closed_input() => End::Awaited,
             true => End::Early,
         };
-        let shifts_blame = end == End::Early || (end == End::Awaited && self.has_failed());
+        let is_blameless = self.finished.as_ref().is_some_and(Finished::is_blameless);
+        let shifts_blame = end == End::Early || (end == End::Awaited && !is_blameless);
         if shifts_blame && self.caller.is_piped() && !wants_more {
             return false;
         }
@@ -126,11 +132,26 @@ impl<'a> Session<'a> {
         true
     }
 
+    /// An output ends just before its program does. A rejection that may follow from that end is
+    /// weighed against how the program ends.
+    pub fn await_told_end(&mut self) -> Result<()> {
+        if self.has_told_its_end()
+            && let Some(child) = &mut self.child
+        {
+            child.see_out(&self.heard, || {})?;
+            self.forward()?;
+        }
+        Ok(())
+    }
+
     /// What a dismissed solution would do at the end of its input does not count.
-    pub fn inspect(&mut self) -> Result<Option<Activity>> {
+    pub fn inspect(&mut self, span: Duration) -> Result<Option<Activity>> {
         let Some(child) = &mut self.child else { return Ok(None) };
         let activity = child.inspect()?;
         if self.is_dismissed && activity != Activity::Running {
+            self.lingered += span;
+        }
+        if self.lingered > GRACE || (self.is_dismissed && activity == Activity::Stuck) {
             child.stop(Stop::Unneeded)?;
             return Ok(Some(Activity::Running));
         }
