@@ -92,7 +92,7 @@ impl Terminal {
                 String::new()
             };
             let _ = writeln!(text, "{STRONG}{}{STRONG:#}{FAINT}{limit}{FAINT:#}", escape(&solution.problem));
-            let _ = writeln!(text, "{FAINT}       {:<46} {:<6} got{FAINT:#}", "solution", "wants");
+            let _ = writeln!(text, "{FAINT}       {:<46} {:<7} got{FAINT:#}", "solution", "wants");
         }
         let (style, mark) = match solution.met {
             Some(true) => (GOOD, "ok"),
@@ -109,7 +109,7 @@ impl Terminal {
         };
         let _ = writeln!(
             text,
-            "  {style}{mark:<4}{style:#} {:<46} {:<6} {got}{detail}",
+            "  {style}{mark:<4}{style:#} {:<46} {:<7} {got}{detail}",
             escape(&solution.solution),
             escape(&solution.expected)
         );
