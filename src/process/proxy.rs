@@ -20,6 +20,7 @@ use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::protocol::Channel;
 use super::streams::DEFAULT_PIPE_SIZE;
+use super::warden::descriptor_name;
 
 const NAME: &str = "start-the-solution";
 const SOCKET: &str = "socket";
@@ -166,10 +167,10 @@ impl Caller {
                 .any(|output| ioctl_fionread(output).is_ok_and(|unread| unread > 0))
     }
 
-    /// What /proc calls the stream by which the tool hears the solution, until that is closed.
+    /// What /proc calls the stream by which the tool hears the solution, until that is closed. It
+    /// changes if the tool removes a named pipe.
     pub fn output_name(&self) -> Option<String> {
-        let name = std::fs::read_link(format!("/proc/self/fd/{}", self.output.as_ref()?.as_raw_fd())).ok()?;
-        Some(name.to_string_lossy().into_owned())
+        descriptor_name(self.output.as_ref()?)
     }
 
     pub fn bytes_sent(&self) -> usize {

@@ -19,6 +19,7 @@ mod spawn;
 use std::io;
 use std::os::fd::AsFd;
 
+pub(super) use procfs::descriptor_name;
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, setpgid, waitpid,
 };

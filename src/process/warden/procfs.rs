@@ -1,6 +1,7 @@
 //! Reading /proc. Any process may vanish between two reads, so every answer is optional.
 
 use std::fs;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -210,6 +211,11 @@ impl Thread {
 fn read(path: &Path) -> Option<String> {
     // A thread's name may be any bytes.
     fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// What [`Thread::descriptor`] gives for a copy of this process's descriptor.
+pub fn descriptor_name(descriptor: &impl AsRawFd) -> Option<String> {
+    Thread("/proc/self".into()).descriptor(descriptor.as_raw_fd() as u64)
 }
 
 fn link(path: &Path) -> Option<String> {
