@@ -17,8 +17,7 @@ use super::launcher::{REACH_WARDEN, not_started};
 use super::protocol::{Ending, Reply, Request};
 use super::streams::{self, DEFAULT_PIPE_SIZE, input_pipe, pipe, write_some};
 use super::{
-    Activity, Clock, Command, Echo, Finished, Launcher, Limits, Line, Pinned, Status, Stop, Stream, Streams,
-    Wake, clock,
+    Activity, Command, Echo, Finished, Launcher, Limits, Line, Pinned, Status, Stop, Stream, Streams, clock,
 };
 use crate::error::{Error, OrMachine, Result};
 use crate::units::Size;
@@ -220,24 +219,6 @@ impl<'a> Child<'a> {
         if !self.has_ended() && !self.stopping {
             self.stopping = true;
             self.launcher.channel.send(&Request::Stop(why)).or_machine(REACH_WARDEN)?;
-        }
-        Ok(())
-    }
-
-    /// Sends the rest of `input` and its end, and waits until it has ended or passed a limit.
-    pub fn see_out(&mut self, input: &[u8], mut meanwhile: impl FnMut()) -> Result<()> {
-        let mut clock = Clock::start();
-        while !self.has_ended() {
-            if self.send(input)? {
-                self.close_input();
-            }
-            if let Wake::Quiet(span) = clock.wait(&mut [self])? {
-                meanwhile();
-                self.echo_output_file()?;
-                if self.inspect()? != Activity::Running {
-                    self.charge_idle(span)?;
-                }
-            }
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use tempfile::TempDir;
 
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_ARGUMENT};
-use super::{Child, Command, Finished, Limits, Sandbox, Streams, sandbox};
+use super::{Child, Command, Limits, Sandbox, Streams, sandbox};
 use crate::cancel::Cancel;
 use crate::error::{Error, OrMachine, Result};
 
@@ -126,31 +126,6 @@ impl Launcher {
     /// Starts a program on a fixed input, with files for its standard streams.
     pub fn start_on_files(&mut self, command: &Command, limits: Limits, input: &[u8]) -> Result<Child<'_>> {
         Child::start(self, command, limits, input, Some(&Streams::FILES))
-    }
-
-    /// Runs a program on a fixed input until it ends or passes a limit.
-    pub fn run(
-        &mut self,
-        command: &Command,
-        limits: Limits,
-        input: &[u8],
-        streams: &Streams,
-    ) -> Result<Finished> {
-        self.run_and(command, limits, input, streams, || {})
-    }
-
-    /// Like [`Launcher::run`], with something to do now and then while it lasts.
-    pub fn run_and(
-        &mut self,
-        command: &Command,
-        limits: Limits,
-        input: &[u8],
-        streams: &Streams,
-        meanwhile: impl FnMut(),
-    ) -> Result<Finished> {
-        let mut child = Child::start(self, command, limits, input, Some(streams))?;
-        child.see_out(input, meanwhile)?;
-        child.finish()
     }
 }
 

@@ -19,6 +19,7 @@ mod streams;
 #[allow(unsafe_code)]
 mod sys;
 mod typed;
+mod unattended;
 mod warden;
 mod warm;
 
